@@ -1,0 +1,3 @@
+//! The `representer` program.
+
+fn main() {}

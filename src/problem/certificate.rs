@@ -1,0 +1,193 @@
+//! The lower bound that every solver's answer goes through.
+//!
+//! For admissible multipliers, `ℓ(t) ≥ ψ(α) − αt`. So if `γI + W − θH ⪰ 0` for some `θ` in `[0, 1]`
+//! and a symmetric `W` (zero unless `η > 0`), no model has an objective below
+//! `Σ wᵢ ψ(θαᵢ) − θ Σ μᵢoᵢ − ‖W‖²_F / 2η`. Eigenvalues only propose `θ` and `W`. A Cholesky
+//! factorisation, padded for all rounding, has the last word.
+
+use faer::MatRef;
+use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
+
+use super::{Dual, Factor, Penalty, Problem, ProblemError};
+use crate::linalg::{cholesky, gram, leading_eigen, symmetric_eigen, view};
+
+/// A model's objective, and a proven bound on every other model's.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    /// The objective, recomputed from the model and the data.
+    pub objective: f64,
+    /// No model has a smaller objective. `None` where the problem admits no proof.
+    pub lower_bound: Option<f64>,
+}
+
+impl Certificate {
+    /// Gaps are relative to the objective, or to this where the objective is smaller.
+    pub const SMALLEST_SCALE: f64 = 1e-3;
+
+    /// `(objective − lower bound) / max(objective, 10⁻³)`.
+    pub fn gap(&self) -> Option<f64> {
+        let scale = self.objective.max(Self::SMALLEST_SCALE);
+        self.lower_bound.map(|bound| (self.objective - bound).max(0.0) / scale)
+    }
+
+    /// Whether the gap is known and at most `tolerance`.
+    pub fn proves(&self, tolerance: f64) -> bool {
+        self.gap().is_some_and(|gap| gap <= tolerance)
+    }
+
+    /// Refuses a bound above the objective by more than the objective's own rounding.
+    pub(crate) fn checked(objective: f64, lower_bound: Option<f64>) -> Result<Self, ProblemError> {
+        const ROUNDING: f64 = 1e-8;
+        match lower_bound {
+            Some(bound) if bound > objective + ROUNDING * objective.max(Self::SMALLEST_SCALE) => {
+                Err(ProblemError::BoundAboveObjective { bound, objective })
+            }
+            _ => Ok(Self { objective, lower_bound }),
+        }
+    }
+}
+
+/// Measures `factor`, and bounds the optimum with `multipliers`, one for each of the problem's rows.
+///
+/// Neither argument is trusted: any admissible multipliers give a true bound, and poor ones only a
+/// weak one.
+///
+/// # Errors
+/// A shape is wrong, or a multiplier is outside the range that the loss admits.
+pub fn certify(
+    problem: &Problem,
+    factor: &Factor,
+    multipliers: &[f64],
+) -> Result<Certificate, ProblemError> {
+    let objective = problem.objective(factor)?;
+    Certificate::checked(objective, bound_near(problem, multipliers, view(factor.map()))?)
+}
+
+/// The bound of [`certify`], without a model.
+///
+/// # Errors
+/// There is not one admissible multiplier for each row.
+pub fn lower_bound(problem: &Problem, multipliers: &[f64]) -> Result<Option<f64>, ProblemError> {
+    bound_near(problem, multipliers, view(&DMatrix::zeros(problem.dimension(), 0)))
+}
+
+fn bound_near(
+    problem: &Problem,
+    multipliers: &[f64],
+    guess: MatRef<'_, f64>,
+) -> Result<Option<f64>, ProblemError> {
+    if !problem.is_certifiable() {
+        return Ok(None);
+    }
+    let dual = Dual::new(problem, multipliers)?;
+    let leading = leading_eigen(view(&dual.matrix), guess, guess.ncols() + 8)?;
+    dual.proven_bound(problem, leading.values.as_slice()).map(Some)
+}
+
+impl Dual {
+    /// The bound, given estimates of `H`'s leading eigenvalues.
+    pub(crate) fn proven_bound(
+        &self,
+        problem: &Problem,
+        estimates: &[f64],
+    ) -> Result<f64, ProblemError> {
+        let Penalty { trace, frobenius, .. } = problem.penalty();
+        let bound = if frobenius > 0.0 {
+            self.bound_with_witness(problem)?
+        } else {
+            let largest = estimates.first().map_or(trace, |value| value.max(trace));
+            let scale_at = |slack: f64| trace / largest / (1.0 + slack);
+            least_accepted(|slack| self.accepts(scale_at(slack), trace, None))
+                .map_or(0.0, |slack| self.value(problem, scale_at(slack), 0.0))
+        };
+        // No objective is negative. `max` also turns an overflow into that bound.
+        Ok(bound.max(0.0))
+    }
+
+    /// What [`proven_bound`](Self::proven_bound) would give if the estimates were exact.
+    pub(crate) fn estimated_bound(&self, problem: &Problem, estimates: &[f64]) -> f64 {
+        let Penalty { trace, frobenius, .. } = problem.penalty();
+        let excesses = estimates.iter().map(|value| (value - trace).max(0.0));
+        if frobenius > 0.0 {
+            self.value(
+                problem,
+                1.0,
+                excesses.map(|excess| excess * excess).sum::<f64>() / (2.0 * frobenius),
+            )
+        } else {
+            self.value(problem, trace / (trace + excesses.fold(0.0, f64::max)), 0.0)
+        }
+    }
+
+    /// `θ = 1`, and `W` is the positive part of `H − γI`, plus the least multiple of `I` that passes.
+    fn bound_with_witness(&self, problem: &Problem) -> Result<f64, ProblemError> {
+        let Penalty { trace, frobenius, .. } = problem.penalty();
+        let eigen = symmetric_eigen(view(&self.matrix))?;
+        let rank = eigen.values.iter().take_while(|&&value| value > trace).count();
+        let mut roots = eigen.vectors.columns(0, rank).into_owned();
+        for (mut root, value) in roots.column_iter_mut().zip(&eigen.values) {
+            root *= (value - trace).sqrt();
+        }
+        let positive_part = gram(view(&roots).transpose());
+        let unit = (trace + positive_part.amax()).max(self.rounding.sum()).max(1e-150);
+        let witness_at = |slack: f64| {
+            let mut witness = positive_part.clone();
+            witness.set_diagonal(&positive_part.diagonal().add_scalar(slack * unit));
+            witness
+        };
+        let slack = least_accepted(|slack| self.accepts(1.0, trace, Some(witness_at(slack))));
+        Ok(slack.map_or(0.0, |slack| {
+            self.value(problem, 1.0, witness_at(slack).norm_squared() / (2.0 * frobenius))
+        }))
+    }
+
+    /// Whether `γI + W − θH ⪰ 0` holds for the exact `H`.
+    fn accepts(&self, scale: f64, trace: f64, witness: Option<DMatrix<f64>>) -> bool {
+        let size = self.matrix.nrows();
+        let mut slack = witness.unwrap_or_else(|| DMatrix::zeros(size, size));
+        // Any positive cⱼ give (Σ |xⱼ| √eⱼ)² ≤ (Σ eₗ/cₗ)(Σ cⱼxⱼ²). These bound the diagonal, so the
+        // padding is a small share of each entry whatever the scales of the features.
+        let sizes: DVector<f64> =
+            (slack.diagonal() + scale * self.matrix.diagonal().abs()).add_scalar(trace);
+        let forming = scale * self.rounding.component_div(&sizes).sum();
+        // A Cholesky factorisation that succeeds is exact for a matrix within (r + 1) ε √(XⱼⱼXₗₗ)
+        // of X, entry by entry. Four more roundings form X.
+        let factoring = (size * (size + 5)) as f64 * f64::EPSILON;
+        slack.zip_apply(&self.matrix, |entry, h| *entry -= scale * h);
+        let padded = slack.diagonal().add_scalar(trace) - (forming + factoring) * sizes;
+        slack.set_diagonal(&padded);
+        cholesky(slack).is_some()
+    }
+
+    /// `Σ wᵢ ψ(θαᵢ) − θ Σ μᵢoᵢ − cost`, less a bound on the rounding in those sums.
+    fn value(&self, problem: &Problem, scale: f64, cost: f64) -> f64 {
+        let (loss, weights) = (problem.loss(), problem.comparisons().weights());
+        let (mut total, mut magnitude) = (-cost, cost);
+        for ((force, weight), offset) in self.forces.iter().zip(weights).zip(problem.offsets()) {
+            let force = scale * force;
+            let gain = weight * loss.dual((force / weight).min(loss.largest_multiplier()));
+            total += gain - force * offset;
+            magnitude += gain.abs() + force * (1.0 + offset.abs());
+        }
+        let roundings = weights.len() + self.matrix.len() + 64;
+        total - roundings as f64 * f64::EPSILON * magnitude
+    }
+}
+
+/// Nearly the least relative slack that `accepts` takes: a ladder up, then bisection.
+fn least_accepted(accepts: impl Fn(f64) -> bool) -> Option<f64> {
+    const FIRST: f64 = 1e-8;
+    const RUNG: f64 = 16.0;
+    let mut accepted = (0..32).map(|rung| FIRST * RUNG.powi(rung)).find(|&slack| accepts(slack))?;
+    if accepted == FIRST {
+        return Some(accepted);
+    }
+    let mut refused = accepted / RUNG;
+    for _ in 0..4 {
+        let middle = (accepted * refused).sqrt();
+        *(if accepts(middle) { &mut accepted } else { &mut refused }) = middle;
+    }
+    Some(accepted)
+}
