@@ -123,3 +123,14 @@ pub(crate) fn cholesky(mut matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
     matrix.fill_upper_triangle(0.0, 1);
     matrix.diagonal().iter().all(|pivot| pivot.is_finite() && *pivot > 0.0).then_some(matrix)
 }
+
+/// The Moore–Penrose inverse. Singular values within `max(rows, columns) ε` of the largest count
+/// as zero.
+pub(crate) fn pseudo_inverse(matrix: MatRef<'_, f64>) -> Result<DMatrix<f64>, NoConvergence> {
+    let Svd { left, values, mut right } = svd(matrix)?;
+    let noise = matrix.nrows().max(matrix.ncols()) as f64 * f64::EPSILON * values.amax();
+    for (mut column, &value) in right.column_iter_mut().zip(&values) {
+        column *= if value > noise { 1.0 / value } else { 0.0 };
+    }
+    Ok(super::product(view(&right), view(&left).transpose()))
+}

@@ -10,7 +10,7 @@ mod product;
 mod threads;
 
 pub use decompose::NoConvergence;
-pub(crate) use decompose::{Eigen, cholesky, svd, symmetric_eigen};
+pub(crate) use decompose::{Eigen, cholesky, pseudo_inverse, svd, symmetric_eigen};
 pub(crate) use leading::leading_eigen;
 pub(crate) use product::{add_symmetric_product, gram, mirror_lower, multiply, product};
 pub(crate) use threads::{for_each_chunk, map_parts, parts_for, serially};

@@ -9,7 +9,7 @@ use faer::MatRef;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use super::{Dual, Factor, Penalty, Problem, ProblemError};
+use super::{Dual, Factor, FreeScores, Penalty, Problem, ProblemError};
 use crate::linalg::{cholesky, gram, leading_eigen, symmetric_eigen, view};
 
 /// A model's objective, and a proven bound on every other model's.
@@ -52,7 +52,8 @@ impl Certificate {
 /// Measures `factor`, and bounds the optimum with `multipliers`, one for each of the problem's rows.
 ///
 /// Neither argument is trusted: any admissible multipliers give a true bound, and poor ones only a
-/// weak one.
+/// weak one. Where the problem is not [certifiable](Problem::is_certifiable), the bound is that of
+/// [`FreeScores`], if it applies.
 ///
 /// # Errors
 /// A shape is wrong, or a multiplier is outside the range that the loss admits.
@@ -79,7 +80,7 @@ fn bound_near(
     guess: MatRef<'_, f64>,
 ) -> Result<Option<f64>, ProblemError> {
     if !problem.is_certifiable() {
-        return Ok(None);
+        return Ok(FreeScores::new(problem).map(|free| free.lower_bound));
     }
     let dual = Dual::new(problem, multipliers)?;
     let leading = leading_eigen(view(&dual.matrix), guess, guess.ncols() + 8)?;

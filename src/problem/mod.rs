@@ -8,10 +8,12 @@
 //! pair less that of its near pair. Items and users are both *nodes*: the items come first.
 
 mod certificate;
+mod circulation;
 mod comparison_set;
 mod dual;
 mod error;
 mod factor;
+mod free_score;
 mod loss;
 mod objective;
 mod penalty;
@@ -21,6 +23,7 @@ pub use comparison_set::{ComparisonSet, Row};
 pub(crate) use dual::Dual;
 pub use error::ProblemError;
 pub use factor::Factor;
+pub use free_score::FreeScores;
 pub use loss::Loss;
 pub use objective::Problem;
 pub use penalty::Penalty;

@@ -155,12 +155,20 @@ impl Problem {
     /// # Errors
     /// The factor has the wrong shape, or the value overflows.
     pub fn objective(&self, factor: &Factor) -> Result<f64, ProblemError> {
-        let positions = self.positions(factor)?;
-        let margins = self.margins_at(&positions);
+        self.objective_at(factor.map(), &self.positions(factor)?)
+    }
+
+    /// The objective of `A = map · mapᵀ`, which puts the nodes at `positions`.
+    pub(crate) fn objective_at(
+        &self,
+        map: &DMatrix<f64>,
+        positions: &DMatrix<f64>,
+    ) -> Result<f64, ProblemError> {
+        let margins = self.margins_at(positions);
         let Penalty { trace, frobenius, ideal, .. } = self.penalty;
         let value = self.loss.mean(&margins, self.comparisons.weights())
-            + trace * factor.map().norm_squared()
-            + frobenius / 2.0 * crate::linalg::gram(view(factor.map())).norm_squared()
+            + trace * map.norm_squared()
+            + frobenius / 2.0 * crate::linalg::gram(view(map)).norm_squared()
             + ideal * positions.columns_range(self.comparisons.items()..).norm_squared();
         let finite = value.is_finite() && margins.iter().all(|margin| margin.is_finite());
         if finite { Ok(value) } else { Err(ProblemError::Overflow) }
