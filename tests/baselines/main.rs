@@ -1,0 +1,5 @@
+//! The gradient baseline, the free-score bound, and the tools that measure against the optimum.
+
+mod adam;
+mod free_score;
+mod support;
