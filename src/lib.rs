@@ -2,6 +2,8 @@
 
 mod linalg;
 
+pub mod kernel;
+
 pub mod data;
 
 pub mod problem;

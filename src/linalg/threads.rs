@@ -53,7 +53,7 @@ pub(crate) fn serially<T>(task: impl FnOnce() -> T) -> T {
 }
 
 /// faer's setting for a decomposition, whose many short steps need more work to repay a thread.
-pub(super) fn decomposition_threads(work: usize) -> faer::Par {
+pub(crate) fn decomposition_threads(work: usize) -> faer::Par {
     match parts_for(work / 32) {
         1 => faer::Par::Seq,
         parts => faer::Par::rayon(parts),
