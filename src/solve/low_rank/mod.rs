@@ -1,0 +1,184 @@
+//! The semidefinite program through `M = L Lᵀ`, stopped by the certificate.
+//!
+//! Each round improves `L` by Newton's method and then forms the dual matrix `H`. Its eigenvectors
+//! above `γ` become new columns; when there are none, it proves the optimum.
+
+mod block;
+mod conjugate;
+mod frame;
+mod line_search;
+mod newton;
+mod passes;
+mod rank;
+mod real;
+mod smoothed;
+mod sweep;
+mod table;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use self::frame::Frame;
+use self::newton::Iterate;
+use super::control::Run;
+use super::{Control, Solution, SolveError, Solver, Status};
+use crate::linalg::{leading_eigen, view};
+use crate::problem::{Certificate, Dual, Factor, Problem, ProblemError, certify};
+
+const MOST_ROUNDS: usize = 200;
+/// The solver gives up after this many rounds that fail to improve on the best gap.
+const PATIENCE: usize = 12;
+const MOST_STEPS_PER_ROUND: usize = 100;
+
+/// Solves a problem of any size to a certified optimum.
+///
+/// # Errors
+/// The problem is not [certifiable](Problem::is_certifiable), or its ideal points are fixed.
+pub fn low_rank(problem: &Problem, control: &Control) -> Result<Solution, SolveError> {
+    low_rank_from(problem, &Factor::zero(problem.dimension(), problem.free_users()), control)
+}
+
+/// [`low_rank`] from a given start, such as the optimum for a nearby penalty.
+///
+/// # Errors
+/// As for [`low_rank`], or the start has the wrong shape.
+pub fn low_rank_from(
+    problem: &Problem,
+    start: &Factor,
+    control: &Control,
+) -> Result<Solution, SolveError> {
+    let mut run = control.start()?;
+    if !problem.is_certifiable() {
+        return Err(SolveError::NeedsPenalty { solver: Solver::LowRank });
+    }
+    ProblemError::check_size(
+        "free ideal points",
+        problem.comparisons().users(),
+        problem.free_users(),
+    )?;
+    ProblemError::check_size("rows of the start", problem.dimension(), start.map().nrows())?;
+    ProblemError::check_size("users in the start", problem.free_users(), start.users().nrows())?;
+    let frame = Frame::new(problem, &mut ChaCha8Rng::seed_from_u64(control.seed))?;
+    let iterate =
+        Iterate::new(problem, &frame, frame.unknowns(view(start.map()), view(start.users())));
+    let (best, unproven) = rounds(iterate, &mut run)?;
+    let certificate = match best.certificate {
+        Some(certificate) => certificate,
+        None => certify(problem, &best.factor, &best.multipliers)?,
+    };
+    Ok(run.finish(Solver::LowRank, best.factor, best.multipliers, certificate, unproven))
+}
+
+/// The best model and the best multipliers so far, which may come from different rounds.
+struct Best {
+    factor: Factor,
+    objective: f64,
+    multipliers: Vec<f64>,
+    estimated_bound: f64,
+    certificate: Option<Certificate>,
+}
+
+fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveError> {
+    let (problem, control) = (iterate.problem, run.control);
+    let mut best = Best {
+        factor: Factor::zero(problem.dimension(), problem.free_users()),
+        objective: f64::INFINITY,
+        multipliers: vec![0.0; iterate.loss.margins.len()],
+        estimated_bound: 0.0,
+        certificate: None,
+    };
+    let (mut target, mut smallest_gap, mut idle_rounds) = (0.3, f64::INFINITY, 0);
+    for _ in 0..MOST_ROUNDS {
+        let residual = descend(&mut iterate, target, control)?;
+        let (map, users) = iterate.frame.factor(&iterate.unknowns);
+        let factor = Factor::new(map, users)?;
+        let multipliers = iterate.loss.multipliers();
+        let dual = Dual::new(problem, &multipliers)?;
+        let count = factor.rank() + factor.rank().max(8);
+        let leading = leading_eigen(view(&dual.matrix), view(factor.map()), count)?;
+        let objective = iterate.loss.value() + iterate.penalty();
+        let bound = dual.estimated_bound(problem, leading.values.as_slice()).max(0.0);
+        let scale = objective.max(Certificate::SMALLEST_SCALE);
+        let gap = (objective - bound) / scale;
+        if gap <= control.tolerance {
+            let proven = dual.proven_bound(problem, leading.values.as_slice())?;
+            let certificate = Certificate::checked(problem.objective(&factor)?, Some(proven))?;
+            if certificate.proves(control.tolerance) {
+                run.record(certificate.objective, certificate.gap());
+                best = Best { factor, multipliers, certificate: Some(certificate), ..best };
+                return Ok((best, Status::Optimal));
+            }
+        }
+        if objective < best.objective {
+            (best.factor, best.objective) = (factor.clone(), objective);
+        }
+        if bound > best.estimated_bound {
+            (best.multipliers, best.estimated_bound) = (multipliers, bound);
+        }
+        run.record(best.objective, Some((best.objective - best.estimated_bound).max(0.0) / scale));
+        if let Some(reason) = control.reason_to_stop() {
+            return Ok((best, reason));
+        }
+
+        let price =
+            leading.values.iter().next().map_or(0.0, |top| top.min(problem.penalty().trace));
+        let added = iterate.add_columns(
+            &dual,
+            &leading,
+            &factor,
+            0.5 * price * residual.min(0.1).max(0.1 * control.tolerance),
+        );
+        let reached =
+            if factor.rank() > 0 { target.min(residual.max(0.01 * target)) } else { target };
+        target = if added > 0 {
+            (0.1 * gap).clamp(0.1 * target, target).max(0.1 * control.tolerance)
+        } else {
+            reached * (0.3 * control.tolerance / gap).clamp(0.003, 0.3)
+        };
+        idle_rounds = if gap < 0.9 * smallest_gap || added >= 8 { 0 } else { idle_rounds + 1 };
+        smallest_gap = smallest_gap.min(gap);
+        iterate.single_precision &= idle_rounds < 4;
+        if idle_rounds > PATIENCE {
+            return Ok((best, Status::Stalled));
+        }
+    }
+    Ok((best, Status::IterationLimit))
+}
+
+/// Takes Newton steps and moves the hinges' centres until both the residual and the loss's
+/// mismatch are within `target`. Returns the residual.
+fn descend(iterate: &mut Iterate, target: f64, control: &Control) -> Result<f64, SolveError> {
+    /// Rounding leaves a residual of about this size.
+    const FLOOR: f64 = 1e-13;
+    let target = target.max(FLOOR);
+    let (mut residual, mut steps_since_centring) = (f64::INFINITY, 0);
+    let scale = (iterate.loss.value() + iterate.penalty()).max(Certificate::SMALLEST_SCALE);
+    for step in 0..MOST_STEPS_PER_ROUND {
+        iterate.decorrelate()?;
+        let gradient = iterate.gradient();
+        residual = iterate.residual(&gradient);
+        let mismatch = iterate.loss.mismatch() / scale;
+        let needed = target.max(3.0 * mismatch);
+        if residual <= needed && (step > 0 || residual <= FLOOR) {
+            if mismatch <= (0.3 * target).max(0.4 * control.tolerance) {
+                break;
+            }
+            iterate.recentre(if steps_since_centring <= 4 { 3.0 } else { 1.5 });
+            iterate.widen_reach();
+            steps_since_centring = 0;
+            continue;
+        }
+        if control.reason_to_stop().is_some() {
+            break;
+        }
+        if iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
+            continue;
+        }
+        let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.02, 0.3);
+        if !iterate.step(&gradient, reduction) {
+            break;
+        }
+        steps_since_centring += 1;
+    }
+    Ok(residual)
+}

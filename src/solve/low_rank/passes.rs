@@ -1,0 +1,157 @@
+//! The loss as a function of the nodes' positions: margins, gradient and Hessian.
+
+use super::block::Block;
+use super::real::Real;
+use super::sweep;
+use super::table::{Laplacian, Slots, Table};
+use crate::problem::{ComparisonSet, Row};
+
+/// The comparisons, and the cheaper way to pass over them.
+pub(super) struct Passes<'a> {
+    rows: &'a [Row],
+    table: Option<Table>,
+}
+
+impl<'a> Passes<'a> {
+    pub fn new(comparisons: &'a ComparisonSet) -> Self {
+        Self { rows: comparisons.rows(), table: Table::if_dense(comparisons) }
+    }
+
+    /// The symmetric bilinear form whose value at `(E, E)` is each row's margin.
+    pub fn products(&self, at: &Block<f64>, along: &Block<f64>, out: &mut [f64]) {
+        let Some(table) = self.table else {
+            return sweep::products(self.rows, at, along, out);
+        };
+        let products = table.products(at, along);
+        for (out, row) in out.iter_mut().zip(self.rows) {
+            let [near, far] = table.slots(row);
+            *out = products[far as usize] - products[near as usize];
+        }
+    }
+
+    /// Half the gradient of `Σ forceᵢ tᵢ`.
+    pub fn pull(&self, forces: &[f64], at: &Block<f64>) -> Block<f64> {
+        let Some(table) = self.table else {
+            return sweep::pull(self.rows, forces, at);
+        };
+        let rows = self.rows.iter().zip(forces).map(|(row, &force)| (table.slots(row), force));
+        let mut out = Block::zeros_like(at);
+        table.apply(&table.laplacian(at.records(), rows), at, &mut out);
+        out
+    }
+
+    /// Half the loss's Hessian, given `−ℓ′` and `ℓ″` times each row's weight.
+    ///
+    /// A row and its opposite become one, and a row that cannot matter is left out.
+    pub fn hessian<T: Real>(
+        &self,
+        forces: &[f64],
+        curvatures: &[f64],
+        at: &Block<f64>,
+    ) -> LossHessian<T> {
+        let (mut curved, mut straight) = (Terms::default(), Terms::default());
+        let mut index = 0;
+        while let Some(&row) = self.rows.get(index) {
+            let (mut force, mut curvature) = (forces[index], curvatures[index]);
+            index += 1;
+            if self.rows.get(index) == Some(&row.reversed()) {
+                (force, curvature) = (force - forces[index], curvature + curvatures[index]);
+                index += 1;
+            }
+            let (bend, pull) = (T::narrow(2.0 * curvature), T::narrow(-force));
+            if bend != T::ZERO {
+                curved.push(row, bend, pull);
+            } else if pull != T::ZERO {
+                straight.push(row, bend, pull);
+            }
+        }
+        let tabled = self.table.map(|table| {
+            let pulls = [&curved, &straight]
+                .into_iter()
+                .flat_map(|terms| terms.rows.iter().zip(&terms.pulls));
+            let pulls =
+                table.laplacian(at.records(), pulls.map(|(row, &pull)| (table.slots(row), pull)));
+            // Neighbouring rows share a slot. Dealing them out keeps each addition from waiting on the last.
+            let hand = curved.rows.len().div_ceil(4);
+            let dealt = (0..hand).flat_map(|first| (first..curved.rows.len()).step_by(hand));
+            let bends = dealt
+                .map(|index| (table.slots(&curved.rows[index]), curved.bends[index]))
+                .collect();
+            Tabled { table, bends, pulls }
+        });
+        LossHessian { at: at.converted(1.0), curved, straight, tabled }
+    }
+}
+
+struct Terms<T> {
+    rows: Vec<Row>,
+    bends: Vec<T>,
+    pulls: Vec<T>,
+}
+
+impl<T> Default for Terms<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), bends: Vec::new(), pulls: Vec::new() }
+    }
+}
+
+impl<T> Terms<T> {
+    #[inline(always)]
+    fn push(&mut self, row: Row, bend: T, pull: T) {
+        self.rows.push(row);
+        self.bends.push(bend);
+        self.pulls.push(pull);
+    }
+}
+
+struct Tabled<T> {
+    table: Table,
+    bends: Vec<(Slots, T)>,
+    pulls: Laplacian<T>,
+}
+
+/// Half the Hessian of the loss in the nodes' positions.
+pub(super) struct LossHessian<T> {
+    at: Block<T>,
+    curved: Terms<T>,
+    straight: Terms<T>,
+    tabled: Option<Tabled<T>>,
+}
+
+impl<T: Real> LossHessian<T> {
+    pub fn apply(&self, along: &Block<T>) -> Block<T> {
+        let Self { at, curved, straight, tabled } = self;
+        let Some(Tabled { table, bends, pulls }) = tabled else {
+            let mut out =
+                sweep::bend_and_pull(&curved.rows, &curved.bends, &curved.pulls, at, along);
+            if !straight.rows.is_empty() {
+                out.add_scaled(1.0, &sweep::pull(&straight.rows, &straight.pulls, along));
+            }
+            return out;
+        };
+        let products = table.products(at, along);
+        let scaled = bends.iter().map(|&([near, far], bend)| {
+            ([near, far], bend * (products[far as usize] - products[near as usize]))
+        });
+        let mut out = Block::zeros_like(along);
+        table.apply(&table.laplacian(at.records(), scaled), at, &mut out);
+        table.apply(pulls, along, &mut out);
+        out
+    }
+
+    /// The diagonal of its Gauss–Newton part.
+    pub fn diagonal(&self) -> Block<T> {
+        sweep::squares(&self.curved.rows, &self.curved.bends, &self.at)
+    }
+
+    pub fn masses(&self) -> Vec<f64> {
+        let mut masses = vec![0.0; self.at.records()];
+        for terms in [&self.curved, &self.straight] {
+            for (row, pull) in terms.rows.iter().zip(&terms.pulls) {
+                masses[row.far[1] as usize] += pull.widen();
+                masses[row.near[1] as usize] -= pull.widen();
+            }
+        }
+        masses
+    }
+}
