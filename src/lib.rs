@@ -1,5 +1,7 @@
 //! Metric and preference learning from comparisons, solved to a proven optimum.
 
+#[cfg(feature = "lapack-adapter")]
+mod lapack;
 mod linalg;
 
 pub mod kernel;

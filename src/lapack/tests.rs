@@ -1,0 +1,1 @@
+//! Each routine against its specification.
