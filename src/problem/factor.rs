@@ -80,6 +80,11 @@ impl Factor {
         Self::from_map(map, ideal_points)
     }
 
+    /// The same metric with the users at other positions (users × rank).
+    pub(crate) fn with_users(&self, users: DMatrix<f64>) -> Self {
+        Self { map: self.map.clone(), users }
+    }
+
     /// `L_A` (r × rank), with `A = L_A L_Aᵀ`.
     pub fn map(&self) -> &DMatrix<f64> {
         &self.map

@@ -15,6 +15,12 @@ pub enum SolveError {
         "the {solver} solver needs trace + frobenius > 0, and ideal > 0 with users; clarabel does not"
     )]
     NeedsPenalty { solver: Solver },
+    #[error(
+        "{dimension} coordinates and {rows} comparisons need at least {gigabytes:.1} GB in Clarabel, past its limit of {limit} GB; use the low-rank solver"
+    )]
+    TooLargeForClarabel { dimension: usize, rows: usize, gigabytes: f64, limit: f64 },
+    #[error("Clarabel refused the program: {reason}")]
+    Clarabel { reason: String },
     #[error(transparent)]
     Problem(#[from] ProblemError),
     #[error(transparent)]

@@ -1,12 +1,17 @@
 //! Solvers for a [`Problem`](crate::problem::Problem). Each returns a certified [`Solution`].
 
 mod adam;
+mod alternating;
+pub(crate) mod conic;
 mod control;
 mod error;
+mod incumbent;
 mod low_rank;
 mod solution;
 
 pub use adam::{Adam, AdamForm, adam};
+pub use alternating::{Alternating, alternating, ideal_point_step, metric_step};
+pub use conic::{clarabel, clarabel_fits};
 pub use control::{Control, Observer, Step};
 pub use error::SolveError;
 pub use low_rank::{low_rank, low_rank_from};

@@ -1,0 +1,214 @@
+//! The problem as a semidefinite program, and a model from its solution.
+//!
+//! With `V = AU`, a user's squared distance to `z` is `zᵀAz − 2zᵀvₖ + Tₖₖ`. The last term cancels
+//! in every margin, and `λ tr T` is the penalty on the ideal points.
+
+use foldhash::HashMap;
+use nalgebra::{DMatrix, DVector};
+
+use super::layout::Layout;
+use super::losses::LossRows;
+use super::program::{triangle_len, upper_triangle};
+use super::{Affine, Program};
+use crate::linalg::{column, product, symmetric_eigen, view};
+use crate::problem::{Certificate, Factor, Penalty, Problem};
+use crate::solve::SolveError;
+
+/// The program's first variables are the upper triangle of `X`, then the columns of `Y`, where
+/// `A = S X Sᵀ` and `V = S Y`.
+pub(super) struct Sdp<'a> {
+    problem: &'a Problem,
+    /// `S` (r × size): a scale for each coordinate that some comparison depends on.
+    scaling: DMatrix<f64>,
+    pub program: Program,
+    pub losses: LossRows,
+}
+
+impl<'a> Sdp<'a> {
+    pub fn new(problem: &'a Problem, layout: Layout) -> Self {
+        let scaling = scaling(problem);
+        let points = product(view(&scaling).transpose(), view(problem.points()));
+        let mut forms = Forms { points, shared: layout.shares_distances.then(HashMap::default) };
+        let mut program = Program::default();
+        program.variables(cross_entry(scaling.ncols(), 0, problem.free_users()));
+        add_penalties(&mut program, problem, &scaling, &forms);
+        add_cones(&mut program, problem, scaling.ncols(), layout.group);
+
+        let (comparisons, offsets) = (problem.comparisons(), problem.offsets());
+        let losses = program.add_mean_loss(problem.loss(), comparisons, |program, index| {
+            let row = comparisons.rows()[index];
+            forms.distance(program, row.far) - forms.distance(program, row.near)
+                + Affine::constant(offsets[index])
+        });
+        Self { problem, scaling, program, losses }
+    }
+
+    /// The model in a solution. An interior point has full rank, so this drops the eigenvalues that
+    /// are worth less than `slack` of the objective.
+    pub fn model(&self, primal: &[f64], slack: f64) -> Result<Factor, SolveError> {
+        let (size, users) = (self.scaling.ncols(), self.problem.free_users());
+        let metric = DMatrix::from_fn(size, size, |row, column| primal[metric_entry(row, column)]);
+        let eigen = symmetric_eigen(view(&metric))?;
+        let cross = DMatrix::from_fn(users, size, |user, row| primal[cross_entry(size, row, user)]);
+        let axes = product(view(&self.scaling), view(&eigen.vectors));
+        let pulls = product(view(&cross), view(&eigen.vectors));
+        let model_with = |spectrum: &[f64]| {
+            let roots = DVector::from_column_slice(spectrum).map(f64::sqrt);
+            let rank = roots.len();
+            let map = axes.columns(0, rank) * DMatrix::from_diagonal(&roots);
+            let users = pulls.columns(0, rank) * DMatrix::from_diagonal(&roots.map(f64::recip));
+            let factor = Factor::new(map, users).ok()?;
+            Some((self.problem.objective(&factor).ok()?, factor))
+        };
+
+        let values = eigen.values.as_slice();
+        let cutoffs = (0..15).map(|digits| eigen.values.amax() / 10f64.powi(digits));
+        let mut spectra: Vec<Vec<f64>> = cutoffs
+            .map(|cutoff| values.iter().copied().take_while(|&value| value > cutoff).collect())
+            .collect();
+        spectra.dedup();
+        if users > 0 && self.problem.penalty().ideal == 0.0 {
+            // Nothing keeps V in the range of A, and only a far ideal point realises the rest.
+            let raised = |floor: f64| values.iter().map(|value| value.max(floor)).collect();
+            spectra.extend((5..12).map(|digits| raised(10f64.powi(-digits))));
+        }
+        let models: Vec<_> = spectra.iter().filter_map(|spectrum| model_with(spectrum)).collect();
+        let least = models.iter().fold(f64::INFINITY, |least, model| least.min(model.0));
+        let enough = least + slack * least.max(Certificate::SMALLEST_SCALE);
+        let simplest = models.into_iter().find(|model| model.0 <= enough);
+        Ok(simplest.map_or_else(|| Factor::zero(self.problem.dimension(), users), |model| model.1))
+    }
+}
+
+fn metric_entry(row: usize, column: usize) -> usize {
+    triangle_len(row.max(column)) + row.min(column)
+}
+
+fn cross_entry(size: usize, row: usize, user: usize) -> usize {
+    triangle_len(size) + user * size + row
+}
+
+/// Scales each coordinate so that its entries in the margins and the penalties are at most about
+/// one. Clarabel cannot do this itself, since it scales a cone only as a whole.
+fn scaling(problem: &Problem) -> DMatrix<f64> {
+    let (points, comparisons) = (problem.points(), problem.comparisons());
+    let Penalty { trace, frobenius, ideal, .. } = problem.penalty();
+    let mut spreads = DVector::<f64>::zeros(points.nrows());
+    for (row, weight) in comparisons.rows().iter().zip(comparisons.weights()) {
+        for pair in [row.near, row.far] {
+            spreads.zip_apply(&difference(points, pair), |sum, x| *sum += weight / 2.0 * x * x);
+        }
+    }
+    for fixed in points.columns_range(comparisons.items()..).column_iter() {
+        spreads.zip_apply(&fixed, |sum, u| *sum += ideal * u * u);
+    }
+    let used: Vec<_> = (0..spreads.len()).filter(|&index| spreads[index] > 0.0).collect();
+    let scales = spreads.map(|spread| (spread + trace + frobenius.sqrt()).sqrt().recip());
+    DMatrix::from_diagonal(&scales).select_columns(&used)
+}
+
+/// The difference of two nodes. A free user counts as the origin.
+fn difference(points: &DMatrix<f64>, [anchor, other]: [u32; 2]) -> DVector<f64> {
+    let mut difference = points.column(other as usize).into_owned();
+    if (anchor as usize) < points.ncols() {
+        difference -= points.column(anchor as usize);
+    }
+    difference
+}
+
+fn add_penalties(program: &mut Program, problem: &Problem, scaling: &DMatrix<f64>, forms: &Forms) {
+    let Penalty { trace, frobenius, ideal, .. } = problem.penalty();
+    let squares: Vec<_> = scaling.column_iter().map(|scale| scale.norm_squared()).collect();
+    for (row, column) in upper_triangle(squares.len()) {
+        let entry = metric_entry(row, column);
+        let copies = if row == column { 1.0 } else { 2.0 };
+        program.add_product(
+            copies * frobenius / 2.0 * squares[row] * squares[column],
+            entry,
+            entry,
+        );
+        if row == column {
+            program.add_cost(trace * squares[row], &Affine::variable(entry));
+        }
+    }
+    for fixed in problem.comparisons().items()..forms.points.ncols() {
+        program.add_cost(ideal, &quadratic_form(column(&forms.points, fixed)));
+    }
+}
+
+/// `[[X, Y], [Yᵀ, T]] ⪰ 0` for each group of users, at the cost `λ tr T`. With `λ = 0` there are no
+/// groups and `Y` is free, which is the closure of that set.
+fn add_cones(program: &mut Program, problem: &Problem, size: usize, group: usize) {
+    let (users, ideal) = (problem.free_users(), problem.penalty().ideal);
+    if group == 0 {
+        program.semidefinite(size, |row, column| Affine::variable(metric_entry(row, column)));
+        return;
+    }
+    for first in (0..users).step_by(group) {
+        let members = group.min(users - first);
+        let corner = program.variables(triangle_len(members)).start;
+        for member in 0..members {
+            program.add_cost(ideal, &Affine::variable(corner + metric_entry(member, member)));
+        }
+        program.semidefinite(size + members, |row, column| {
+            Affine::variable(match (row < size, column < size) {
+                (_, true) => metric_entry(row, column),
+                (true, false) => cross_entry(size, row, first + column - size),
+                (false, false) => corner + metric_entry(row - size, column - size),
+            })
+        });
+    }
+}
+
+/// `pᵀXp`.
+fn quadratic_form(p: &[f64]) -> Affine {
+    let entries = upper_triangle(p.len())
+        .map(|(row, column)| p[row] * p[column] * if row == column { 1.0 } else { 2.0 });
+    Affine::linear(entries.enumerate())
+}
+
+/// Squared distances as affine functions of the variables.
+struct Forms {
+    /// The scaled coordinates, as columns.
+    points: DMatrix<f64>,
+    /// The variable that stands for each pair's form, if forms are shared.
+    shared: Option<HashMap<[u32; 2], usize>>,
+}
+
+impl Forms {
+    /// The squared distance of a pair, less `Tₖₖ` if its anchor is a free user.
+    fn distance(&mut self, program: &mut Program, pair @ [anchor, other]: [u32; 2]) -> Affine {
+        const ORIGIN: u32 = u32::MAX;
+        let form = |pair| {
+            move |forms: &mut Self, _: &mut Program| {
+                quadratic_form(difference(&forms.points, pair).as_slice())
+            }
+        };
+        let Some(user) = (anchor as usize).checked_sub(self.points.ncols()) else {
+            return self.share(program, [anchor.min(other), anchor.max(other)], form(pair));
+        };
+        self.share(program, pair, |forms, program| {
+            let norm = forms.share(program, [ORIGIN, other], form([ORIGIN, other]));
+            let point = column(&forms.points, other as usize);
+            let entries = cross_entry(point.len(), 0, user)..;
+            norm + Affine::linear(entries.zip(point.iter().map(|z| -2.0 * z)))
+        })
+    }
+
+    fn share(
+        &mut self,
+        program: &mut Program,
+        key: [u32; 2],
+        form: impl FnOnce(&mut Self, &mut Program) -> Affine,
+    ) -> Affine {
+        if let Some(&variable) = self.shared.as_ref().and_then(|shared| shared.get(&key)) {
+            return Affine::variable(variable);
+        }
+        let form = form(self, program);
+        let Some(shared) = &mut self.shared else { return form };
+        let variable = program.variable();
+        shared.insert(key, variable);
+        program.zero(form - Affine::variable(variable));
+        Affine::variable(variable)
+    }
+}
