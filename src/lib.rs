@@ -12,4 +12,17 @@ pub mod problem;
 
 pub mod solve;
 
+pub mod model;
+
+pub mod learn;
+
+mod error;
+
+pub use data::{Comparison, Dataset, Items};
+pub use error::{Error, Result};
+pub use kernel::Kernel;
+pub use learn::Learner;
+pub use model::Model;
 pub use nalgebra;
+pub use problem::{Loss, Penalty};
+pub use solve::{Control, Solver, Status};

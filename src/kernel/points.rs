@@ -84,7 +84,7 @@ impl Points {
     }
 
     /// The items as seen from `origin`, which is either empty or has an entry for each feature.
-    pub(super) fn relative_to(&self, origin: &[f64]) -> Result<Cow<'_, Self>, KernelError> {
+    pub(crate) fn relative_to(&self, origin: &[f64]) -> Result<Cow<'_, Self>, KernelError> {
         if origin.is_empty() {
             return Ok(Cow::Borrowed(self));
         }

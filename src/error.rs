@@ -1,0 +1,35 @@
+//! The error of every operation that spans modules.
+
+use crate::data::DataError;
+use crate::kernel::KernelError;
+use crate::linalg::NoConvergence;
+use crate::model::ModelError;
+use crate::problem::ProblemError;
+use crate::solve::SolveError;
+
+/// Any module's error, with its own message.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Items, comparisons or their files are at fault.
+    #[error(transparent)]
+    Data(#[from] DataError),
+    /// A kernel or its basis is at fault.
+    #[error(transparent)]
+    Kernel(#[from] KernelError),
+    /// The problem cannot be posed.
+    #[error(transparent)]
+    Problem(#[from] ProblemError),
+    /// A solver refused the problem or broke down.
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+    /// A model cannot answer, be read, or be verified.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// A matrix decomposition failed.
+    #[error(transparent)]
+    Decomposition(#[from] NoConvergence),
+}
+
+/// A result whose error is an [`Error`] unless another is named.
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,36 @@
+//! The fitted model: what it predicts, its file, and the check of its proof.
+//!
+//! Write `z` for an item's coordinates in the span of the compared items, `x⊥` for the rest of its
+//! feature vector, and `A = L Lᵀ`. Then
+//!
+//! ```text
+//! d²(x, y) = ‖Lᵀ(z_x − z_y)‖² + ρ ‖z_x − z_y‖² + c ‖x⊥ − y⊥‖²
+//! ```
+//!
+//! The data decide `L`. They say nothing about `c`, which is set so that an item unlike all others
+//! is middling.
+
+mod error;
+mod export;
+mod file;
+mod fitted;
+mod new_user;
+pub(crate) mod outside;
+mod placement;
+mod posed;
+mod predict;
+mod proof;
+mod ranking;
+mod recognise;
+mod settings;
+mod verify;
+
+pub use error::ModelError;
+pub use export::LinearMap;
+pub use fitted::Model;
+pub use posed::Posed;
+pub(crate) use posed::check_dataset;
+pub use predict::Score;
+pub use ranking::Ranked;
+pub use settings::{HeldOut, Settings, Trial, Tuning};
+pub use verify::Verification;

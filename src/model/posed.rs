@@ -1,0 +1,225 @@
+//! From a data set and settings to a problem, and from its solution to a model.
+
+use foldhash::HashSet;
+
+use super::fitted::{Compared, Contents, Users};
+use super::outside::{Stranger, outside_weight};
+use super::proof::Proof;
+use super::{Model, ModelError, Settings};
+use crate::Result;
+use crate::data::{Comparison, Dataset, Items, Preparation};
+use crate::kernel::{Basis, Points};
+use crate::problem::{ComparisonSet, Factor, Problem, ProblemError};
+use crate::solve::{self, Control, Solution, Solver, Status};
+
+/// A [`Problem`] over the compared items and users, and all that turns its solution into a model.
+///
+/// An item or a user counts as compared if a comparison of positive weight names it. The others
+/// have no effect on the fit.
+#[derive(Debug)]
+pub struct Posed {
+    settings: Settings,
+    items: Items,
+    compared: Compared,
+    users: Vec<String>,
+    preparation: Preparation,
+    points: Points,
+    basis: Basis,
+    problem: Problem,
+}
+
+impl Posed {
+    /// Prepares the features, builds the basis and poses the problem.
+    ///
+    /// # Errors
+    /// A comparison, a feature, the kernel or a penalty is unusable.
+    pub fn new(dataset: &Dataset, settings: &Settings) -> Result<Self> {
+        let Dataset { items, users, comparisons } = dataset;
+        check_dataset(dataset)?;
+        let counted = || comparisons.iter().filter(|comparison| comparison.weight > 0.0);
+        let counts = dataset.counts();
+        let (kept_items, item_numbers) = compact(counts.iter().map(|&count| count > 0));
+        let mut answered = vec![false; users.len()];
+        counted().filter_map(|given| given.relation.user()).for_each(|user| answered[user] = true);
+        let (kept_users, user_numbers) = compact(answered.into_iter());
+        let renumbered = counted().map(|&comparison| Comparison {
+            relation: comparison.relation.renumbered(|i| item_numbers[i], |k| user_numbers[k]),
+            ..comparison
+        });
+        let set = ComparisonSet::from_checked(kept_items.len(), kept_users.len(), renumbered)?;
+        settings.penalty.check(kept_users.len())?;
+
+        if !items.has_features() && settings.kernel.uses_features() {
+            return Err(ModelError::NoFeatures { kernel: settings.kernel.to_string() }.into());
+        }
+        let preparation = Preparation::fit(items, &kept_items, settings.scale)?;
+        let points = points_of(items, &kept_items, &preparation)?;
+        let basis = Basis::new(&settings.kernel, &points, settings.basis)?;
+        let problem = Problem::new(basis.coordinates(), set, settings.loss, settings.penalty)?;
+        let compared = Compared {
+            counts: kept_items.iter().map(|&item| counts[item]).collect(),
+            groups: dataset.groups().into_iter().flatten().collect(),
+            items: kept_items,
+        };
+        Ok(Self {
+            settings: settings.clone(),
+            items: items.clone(),
+            compared,
+            users: kept_users.iter().map(|&user| users[user].clone()).collect(),
+            preparation,
+            points,
+            basis,
+            problem,
+        })
+    }
+
+    /// The problem, whose items are [`compared_items`](Self::compared_items) in that order.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The basis that gives the problem's coordinates.
+    pub fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// How raw features become [`points`](Self::points).
+    pub fn preparation(&self) -> &Preparation {
+        &self.preparation
+    }
+
+    /// The compared items' prepared features, keyed by their indices in the data set.
+    pub fn points(&self) -> &Points {
+        &self.points
+    }
+
+    /// The data set's index of each of the problem's items, in increasing order.
+    pub fn compared_items(&self) -> &[usize] {
+        &self.compared.items
+    }
+
+    /// The id of each of the problem's users.
+    pub fn users(&self) -> &[String] {
+        &self.users
+    }
+
+    /// Solves the problem, and returns the model.
+    ///
+    /// # Errors
+    /// The solver refuses the problem or breaks down.
+    pub fn solve(&self, solver: Solver, control: &Control) -> Result<Model> {
+        let problem = &self.problem;
+        let solution = match solver {
+            Solver::Auto if problem.is_certifiable() => solve::low_rank(problem, control),
+            Solver::LowRank => solve::low_rank(problem, control),
+            Solver::Auto | Solver::Clarabel => solve::clarabel(problem, control),
+            Solver::Alternating => solve::alternating(problem, &Default::default(), control),
+            Solver::Adam => solve::adam(problem, &Default::default(), control),
+        };
+        self.model_within(&solution?, control.tolerance)
+    }
+
+    /// The model of a solution that was found separately.
+    ///
+    /// # Errors
+    /// The solution has the shape of another problem.
+    pub fn model(&self, solution: &Solution) -> Result<Model> {
+        // A solution does not record its tolerance, but one that is optimal was within it.
+        let met = solution.certificate.gap().filter(|_| solution.status == Status::Optimal);
+        self.model_within(solution, Control::default().tolerance.max(2.0 * met.unwrap_or(0.0)))
+    }
+
+    /// [`model`](Self::model), by value.
+    ///
+    /// # Errors
+    /// The solution has the shape of another problem.
+    pub fn into_model(self, solution: Solution) -> Result<Model> {
+        self.model(&solution)
+    }
+
+    fn model_within(&self, solution: &Solution, tolerance: f64) -> Result<Model> {
+        let (factor, problem) = (&solution.factor, &self.problem);
+        ProblemError::check_size("rows of the factor", problem.dimension(), factor.map().nrows())?;
+        ProblemError::check_size("users in the factor", self.users.len(), factor.users().nrows())?;
+        let mut proof = Proof::new(problem, solution, tolerance)?;
+        proof.status = self.qualified(proof.status);
+        let contents = Contents {
+            settings: self.settings.clone(),
+            proof,
+            spectrum: factor.spectrum().as_slice().to_vec(),
+            outside_weight: self.outside_weight(factor)?,
+            users: Users { ids: self.users.clone(), positions: rows_of(factor) },
+            added_users: Users::default(),
+            expansion: self.basis.expand(factor.map()),
+            preparation: self.preparation.clone(),
+            compared: self.compared.clone(),
+            items: self.items.clone(),
+            tuning: None,
+        };
+        Ok(Model::new(contents, solution.seconds))
+    }
+
+    /// `status`, but never plain `optimal` for a basis that only approximates the kernel.
+    pub fn qualified(&self, status: Status) -> Status {
+        if status == Status::Optimal && !self.basis.is_exact() {
+            Status::OptimalInBasis
+        } else {
+            status
+        }
+    }
+
+    pub(super) fn outside_weight(&self, factor: &Factor) -> Result<f64> {
+        let stranger = Stranger::new(&self.settings.kernel, &self.points, &self.basis)?;
+        let base = self.settings.penalty.base;
+        Ok(outside_weight(self.basis.coordinates(), factor, base, stranger.as_ref()))
+    }
+
+    pub(super) fn groups(&self) -> &[usize] {
+        &self.compared.groups
+    }
+}
+
+/// Checks every comparison's indices and weight, and that users' ids are distinct.
+pub(crate) fn check_dataset(Dataset { items, users, comparisons }: &Dataset) -> Result<()> {
+    for (what, count) in [("items", items.len()), ("users", users.len())] {
+        if count > ComparisonSet::MAX_NODES {
+            let limit = ComparisonSet::MAX_NODES;
+            return Err(ProblemError::TooMany { what, count, limit }.into());
+        }
+    }
+    let mut seen = HashSet::default();
+    if let Some(name) = users.iter().find(|&name| !seen.insert(name)) {
+        return Err(ModelError::RepeatedUser { name: name.clone() }.into());
+    }
+    Ok(ComparisonSet::check(items.len(), users.len(), comparisons)?)
+}
+
+/// The chosen items as a kernel sees them, keyed by their indices.
+pub(super) fn points_of(
+    items: &Items,
+    chosen: &[usize],
+    preparation: &Preparation,
+) -> Result<Points> {
+    Ok(Points::keyed(preparation.apply(&items.select(chosen))?, chosen.to_vec())?)
+}
+
+/// The indices that are kept, and the new number of each kept index.
+fn compact(keep: impl Iterator<Item = bool>) -> (Vec<usize>, Vec<usize>) {
+    let (mut kept, mut numbers) = (Vec::new(), Vec::new());
+    for (index, keep) in keep.enumerate() {
+        numbers.push(kept.len());
+        if keep {
+            kept.push(index);
+        }
+    }
+    (kept, numbers)
+}
+
+fn rows_of(factor: &Factor) -> Vec<Vec<f64>> {
+    factor.users().row_iter().map(|row| row.iter().copied().collect()).collect()
+}
