@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::{Fault, Place};
+
 /// Data cannot be read, prepared or written. Indices count from zero, lines from one.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -9,6 +11,18 @@ use std::path::PathBuf;
 pub enum DataError {
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: std::io::Error },
+    #[error("{place}: {fault}")]
+    File { place: Box<Place>, fault: Fault },
+    #[error("{label:?} is not an encoding; try windows-1252, utf-16le, shift_jis or gbk")]
+    UnknownEncoding { label: String },
+    #[error("{role:?} is not a role of a column; the roles are {roles}")]
+    UnknownRole { role: String, roles: String },
+    #[error(
+        "--column {role}={header} fits none of the files: none takes that role and has that header"
+    )]
+    UnusedColumn { role: String, header: String },
+    #[error("there is no items file; name one with --items")]
+    NoItemsFile,
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: std::io::Error },
     #[error("{} is also an input; choose another name for the output", path.display())]

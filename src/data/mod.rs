@@ -4,10 +4,12 @@ mod column;
 mod comparison;
 mod dataset;
 mod error;
+pub mod forms;
 mod items;
 pub mod limits;
 mod output;
 mod preparation;
+mod read;
 pub mod synthetic;
 mod text;
 
@@ -18,4 +20,5 @@ pub use error::DataError;
 pub use items::Items;
 pub use output::{check_not_an_input, write_atomically};
 pub use preparation::{Feature, Preparation, Scale};
+pub use read::{EVERYONE, Fault, Form, Loaded, Place, Sources};
 pub use text::{nearest_name, spreadsheet_safe, terminal_safe};
