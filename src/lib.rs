@@ -4,6 +4,8 @@
 mod lapack;
 mod linalg;
 
+pub mod geometry;
+
 pub mod kernel;
 
 pub mod data;

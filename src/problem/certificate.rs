@@ -10,7 +10,8 @@ use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 use super::{Dual, Factor, FreeScores, Penalty, Problem, ProblemError};
-use crate::linalg::{cholesky, gram, leading_eigen, symmetric_eigen, view};
+use crate::geometry::Spectrum;
+use crate::linalg::{cholesky, gram, leading_eigen, view};
 
 /// A model's objective, and a proven bound on every other model's.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -125,12 +126,8 @@ impl Dual {
     /// `θ = 1`, and `W` is the positive part of `H − γI`, plus the least multiple of `I` that passes.
     fn bound_with_witness(&self, problem: &Problem) -> Result<f64, ProblemError> {
         let Penalty { trace, frobenius, .. } = problem.penalty();
-        let eigen = symmetric_eigen(view(&self.matrix))?;
-        let rank = eigen.values.iter().take_while(|&&value| value > trace).count();
-        let mut roots = eigen.vectors.columns(0, rank).into_owned();
-        for (mut root, value) in roots.column_iter_mut().zip(&eigen.values) {
-            root *= (value - trace).sqrt();
-        }
+        let spectrum = Spectrum::new(&self.matrix)?.above(trace);
+        let roots = spectrum.scaled_vectors(|value| (value - trace).sqrt());
         let positive_part = gram(view(&roots).transpose());
         let unit = (trace + positive_part.amax()).max(self.rounding.sum()).max(1e-150);
         let witness_at = |slack: f64| {

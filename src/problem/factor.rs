@@ -3,7 +3,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::ProblemError;
-use crate::linalg::{gram, product, svd, symmetric_eigen, view};
+use crate::geometry::Spectrum;
+use crate::linalg::{gram, product, svd, view};
 
 /// The factor `L` of `[[A, AU], [UᵀA, UᵀAU]] = L Lᵀ`.
 ///
@@ -67,16 +68,12 @@ impl Factor {
         const ROUNDING: f64 = 1e-6;
         ProblemError::check_size("columns of the metric", metric.nrows(), metric.ncols())?;
         ProblemError::check_finite("the metric", metric)?;
-        let eigen = symmetric_eigen(view(&((metric + metric.transpose()) / 2.0)))?;
-        let largest = eigen.values.amax();
-        if let Some(&eigenvalue) = eigen.values.iter().rfind(|&&value| value < -ROUNDING * largest)
-        {
+        let spectrum = Spectrum::new(&((metric + metric.transpose()) / 2.0))?;
+        let largest = spectrum.norm();
+        if let Some(eigenvalue) = spectrum.least_below(-ROUNDING * largest) {
             return Err(ProblemError::IndefiniteMetric { eigenvalue });
         }
-        let mut map = eigen.vectors;
-        for (mut column, &value) in map.column_iter_mut().zip(&eigen.values) {
-            column *= if value > f64::EPSILON * largest { value.sqrt() } else { 0.0 };
-        }
+        let map = spectrum.above(f64::EPSILON * largest).scaled_vectors(f64::sqrt);
         Self::from_map(map, ideal_points)
     }
 
