@@ -3,7 +3,7 @@
 use super::tune;
 use crate::Result;
 use crate::data::{Dataset, Scale};
-use crate::kernel::{BasisOptions, Kernel};
+use crate::kernel::{BasisOptions, Kernel, KernelError};
 use crate::model::{Model, Posed, Settings, Tuning};
 use crate::problem::Loss;
 use crate::solve::{Control, Solver};
@@ -20,6 +20,39 @@ pub enum KernelChoice {
     Fixed(Kernel),
 }
 
+impl KernelChoice {
+    /// Reads `auto`, or a kernel as [`Kernel`] prints it. A length scale that neither the text nor
+    /// `length_scale` gives is left open, and `auto` with a length scale is the Gaussian kernel.
+    ///
+    /// # Errors
+    /// The text is not a kernel, or leaves no place for `length_scale`.
+    pub fn parse(text: &str, length_scale: Option<f64>) -> Result<Self> {
+        let text = match (text.trim(), length_scale) {
+            ("auto", None) => return Ok(Self::Auto),
+            ("auto", Some(_)) => "rbf",
+            (text, _) => text,
+        };
+        let kernel: Kernel = text.parse()?;
+        // Cut off its brackets, a term with arguments no longer parses.
+        let mut bare =
+            text.split(['+', '*']).flat_map(|term| term.trim_matches(['(', ')', ' ']).parse());
+        let open = bare.any(|term: Kernel| term.length_scale().is_some());
+        match length_scale {
+            None if open => Ok(Self::AnyLengthScale(kernel)),
+            None => Ok(Self::Fixed(kernel)),
+            Some(length_scale) if open => {
+                let kernel = kernel.with_length_scale(length_scale);
+                kernel.validate()?;
+                Ok(Self::Fixed(kernel))
+            }
+            Some(value) => {
+                let allowed = "left out, unless the kernel is a bare rbf, laplacian or matern";
+                Err(KernelError::BadParameter { name: "length scale", value, allowed }.into())
+            }
+        }
+    }
+}
+
 impl From<Kernel> for KernelChoice {
     fn from(kernel: Kernel) -> Self {
         Self::Fixed(kernel)
@@ -27,7 +60,8 @@ impl From<Kernel> for KernelChoice {
 }
 
 /// What cross-validation holds out, which should be what the model will meet anew.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Folds {
     /// Comparisons among known items.
     #[default]
