@@ -2,6 +2,7 @@
 
 use crate::data::DataError;
 use crate::kernel::KernelError;
+use crate::learn::AuditError;
 use crate::linalg::NoConvergence;
 use crate::model::ModelError;
 use crate::problem::ProblemError;
@@ -26,6 +27,9 @@ pub enum Error {
     /// A model cannot answer, be read, or be verified.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// A model trained elsewhere does not fit the data, or its owner's figures.
+    #[error(transparent)]
+    Audit(#[from] AuditError),
     /// A matrix decomposition failed.
     #[error(transparent)]
     Decomposition(#[from] NoConvergence),

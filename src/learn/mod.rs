@@ -1,6 +1,17 @@
 //! The estimator that users call, and what is built on repeated fits.
 
+mod audit;
+mod compare;
 mod estimator;
+mod reference;
 pub mod tune;
 
+pub use audit::{
+    Audit, AuditError, Claims, Difference, Disagreement, Foreign, Metric, Space, Uniqueness, audit,
+    basis_coordinates, paper_settings, read_ideal_points, read_matrix,
+};
+pub use compare::{
+    CompareOptions, Holdout, Skipped, SolverComparison, SolverRun, compare, compare_models,
+};
 pub use estimator::{Folds, KernelChoice, Learner};
+pub use reference::{Reference, ReferenceKind};

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use representer::data::Comparison;
 use representer::nalgebra::{DMatrix, dmatrix};
 use representer::problem::{FreeScores, Loss, Penalty, Problem};
-use representer::solve::{Adam, AdamForm, Control, SolveError, Status, adam};
+use representer::solve::{Adam, AdamForm, Control, SolveError, Status, adam, low_rank};
 
 use crate::support::{comparisons, config, normal, pose, seeded};
 
@@ -16,6 +16,22 @@ fn two_items() -> Problem {
 
 proptest! {
     #![proptest_config(config(24))]
+
+    #[test]
+    fn adam_descends_but_never_beats_the_certified_bound(seed: u64, users in 0_usize..3, loss in 0_usize..3) {
+        let mut random = seeded(seed);
+        let penalty = Penalty { trace: 0.02, frobenius: 0.01 * (seed % 2) as f64, ideal: 0.01, base: 0.0 };
+        let coordinates = normal(7, 3, &mut random);
+        let problem = pose(&coordinates, &comparisons(7, users, 20, &mut random), Loss::ALL[loss], penalty);
+        let control = Control { seed, ..Control::default() };
+        let optimum = low_rank(&problem, &control).unwrap();
+        prop_assert_eq!(optimum.status, Status::Optimal);
+        let trained = adam(&problem, &Adam::default(), &control).unwrap();
+        let bound = optimum.certificate.lower_bound.unwrap();
+        prop_assert!(trained.history.iter().all(|step| step.objective >= bound));
+        prop_assert!(trained.certificate.lower_bound.unwrap() <= optimum.certificate.objective);
+        prop_assert!(trained.certificate.objective < trained.history[0].objective);
+    }
 
     #[test]
     fn adam_never_beats_the_free_score_bound(seed: u64, dimension in 1_usize..8, gram: bool) {

@@ -1,5 +1,7 @@
 //! The gradient baseline, the free-score bound, and the tools that measure against the optimum.
 
 mod adam;
+mod audit;
+mod compare;
 mod free_score;
 mod support;

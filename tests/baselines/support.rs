@@ -5,7 +5,7 @@ use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
-use representer::data::Comparison;
+use representer::data::{Comparison, Dataset, Items};
 use representer::nalgebra::DMatrix;
 use representer::problem::{ComparisonSet, Loss, Penalty, Problem};
 
@@ -58,4 +58,12 @@ pub fn pose(
 ) -> Problem {
     let set = ComparisonSet::new(coordinates.nrows(), comparisons).unwrap();
     Problem::new(coordinates, set, loss, penalty).unwrap()
+}
+
+/// Random features, and random comparisons among all but the last item.
+pub fn dataset(items: usize, features: usize, users: usize, seed: u64) -> (Dataset, DMatrix<f64>) {
+    let mut random = seeded(seed);
+    let features = normal(items, features, &mut random).add_scalar(0.5);
+    let comparisons = comparisons(items - 1, users, 5 * items, &mut random);
+    (Dataset::new(Items::from_matrix(&features).unwrap(), comparisons), features)
 }
