@@ -30,7 +30,8 @@ impl Certificate {
     /// `(objective − lower bound) / max(objective, 10⁻³)`.
     pub fn gap(&self) -> Option<f64> {
         let scale = self.objective.max(Self::SMALLEST_SCALE);
-        self.lower_bound.map(|bound| (self.objective - bound).max(0.0) / scale)
+        // Unlike `max`, `clamp` keeps a NaN, which then proves nothing.
+        self.lower_bound.map(|bound| (self.objective - bound).clamp(0.0, f64::INFINITY) / scale)
     }
 
     /// Whether the gap is known and at most `tolerance`.
@@ -96,31 +97,29 @@ impl Dual {
         estimates: &[f64],
     ) -> Result<f64, ProblemError> {
         let Penalty { trace, frobenius, .. } = problem.penalty();
-        let bound = if frobenius > 0.0 {
-            self.bound_with_witness(problem)?
-        } else {
-            let largest = estimates.first().map_or(trace, |value| value.max(trace));
-            let scale_at = |slack: f64| trace / largest / (1.0 + slack);
-            least_accepted(|slack| self.accepts(scale_at(slack), trace, None))
-                .map_or(0.0, |slack| self.value(problem, scale_at(slack), 0.0))
-        };
         // No objective is negative. `max` also turns an overflow into that bound.
-        Ok(bound.max(0.0))
+        let charged =
+            if frobenius > 0.0 { self.bound_with_witness(problem)?.max(0.0) } else { 0.0 };
+        // W = 0 serves for any η, and is the better choice where η is tiny.
+        let scale = feasible_scale(trace, estimates);
+        if frobenius > 0.0 && self.value(problem, scale, 0.0) <= charged {
+            return Ok(charged);
+        }
+        let scale_at = |slack: f64| scale / (1.0 + slack);
+        let slack = least_accepted(|slack| self.accepts(scale_at(slack), trace, None));
+        Ok(slack.map_or(charged, |slack| self.value(problem, scale_at(slack), 0.0).max(charged)))
     }
 
     /// What [`proven_bound`](Self::proven_bound) would give if the estimates were exact.
     pub(crate) fn estimated_bound(&self, problem: &Problem, estimates: &[f64]) -> f64 {
         let Penalty { trace, frobenius, .. } = problem.penalty();
-        let excesses = estimates.iter().map(|value| (value - trace).max(0.0));
-        if frobenius > 0.0 {
-            self.value(
-                problem,
-                1.0,
-                excesses.map(|excess| excess * excess).sum::<f64>() / (2.0 * frobenius),
-            )
-        } else {
-            self.value(problem, trace / (trace + excesses.fold(0.0, f64::max)), 0.0)
+        let scaled = || self.value(problem, feasible_scale(trace, estimates), 0.0);
+        if frobenius == 0.0 {
+            return scaled();
         }
+        let excess = estimates.iter().map(|value| (value - trace).max(0.0).powi(2)).sum::<f64>();
+        let charged = self.value(problem, 1.0, excess / (2.0 * frobenius));
+        if trace == 0.0 { charged } else { charged.max(scaled()) }
     }
 
     /// `θ = 1`, and `W` is the positive part of `H − γI`, plus the least multiple of `I` that passes.
@@ -137,7 +136,9 @@ impl Dual {
         };
         let slack = least_accepted(|slack| self.accepts(1.0, trace, Some(witness_at(slack))));
         Ok(slack.map_or(0.0, |slack| {
-            self.value(problem, 1.0, witness_at(slack).norm_squared() / (2.0 * frobenius))
+            // The floor covers squares that underflow.
+            let size = witness_at(slack).norm_squared().max(1e-290);
+            self.value(problem, 1.0, size / (2.0 * frobenius))
         }))
     }
 
@@ -170,8 +171,13 @@ impl Dual {
             magnitude += gain.abs() + force * (1.0 + offset.abs());
         }
         let roundings = weights.len() + self.matrix.len() + 64;
-        total - roundings as f64 * f64::EPSILON * magnitude
+        total - roundings as f64 * f64::EPSILON * magnitude - scale * self.offset_rounding
     }
+}
+
+/// The largest `θ ≤ 1` with `θH ⪯ γI`, by estimates of `H`'s eigenvalues; zero if `γ` is.
+fn feasible_scale(trace: f64, estimates: &[f64]) -> f64 {
+    trace / estimates.iter().fold(trace.max(f64::MIN_POSITIVE), |most, &value| most.max(value))
 }
 
 /// Nearly the least relative slack that `accepts` takes: a ladder up, then bisection.
@@ -189,3 +195,6 @@ fn least_accepted(accepts: impl Fn(f64) -> bool) -> Option<f64> {
     }
     Some(accepted)
 }
+
+#[cfg(test)]
+mod tests;

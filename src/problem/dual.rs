@@ -23,6 +23,8 @@ pub(crate) struct Dual {
     pub cross: DMatrix<f64>,
     /// `e` such that the exact `xᵀHx` exceeds the computed one by at most `(Σⱼ |xⱼ| √eⱼ)²`.
     pub(super) rounding: DVector<f64>,
+    /// The most by which the exact `Σ μᵢoᵢ` exceeds that of the computed offsets.
+    pub(super) offset_rounding: f64,
 }
 
 /// The graph whose edges are the compared pairs, weighted `+μᵢ` if far and `−μᵢ` if near.
@@ -57,8 +59,12 @@ impl Dual {
         }
         add_symmetric_product(&mut matrix, -ideal, fixed, fixed.transpose());
         mirror_lower(&mut matrix);
-        let rounding = rounding(problem, &graph, &cross);
-        Ok(Self { forces, matrix, cross, rounding })
+        let spread = graph.spread(points);
+        // An offset errs by a share of its two squared distances, however nearly they cancel.
+        let roundings = (points.nrows() + 8) as f64;
+        let offset_rounding = roundings * f64::EPSILON * problem.penalty().base * spread.sum();
+        let rounding = rounding(problem, &graph, spread, &cross);
+        Ok(Self { forces, matrix, cross, rounding, offset_rounding })
     }
 }
 
@@ -104,6 +110,15 @@ impl Graph {
             }
         });
         Self { starts, edges, degrees, masses }
+    }
+
+    /// `Σₐ mass(a) zₐ²`, coordinate by coordinate.
+    fn spread(&self, points: &DMatrix<f64>) -> DVector<f64> {
+        let mut spread = DVector::<f64>::zeros(points.nrows());
+        for (point, &mass) in points.column_iter().zip(&self.masses) {
+            spread.zip_apply(&point, |sum, z| *sum += mass * z * z);
+        }
+        spread
     }
 
     /// The columns `Σⱼ w(a, j) zⱼ` for a range of anchors `a`.
@@ -172,31 +187,34 @@ fn item_block(points: &DMatrix<f64>, graph: &Graph) -> DMatrix<f64> {
 
 /// The standard bound: a sum of products that passes through `N` roundings errs by at most
 /// `N ε Σ|terms|`. Cauchy–Schwarz splits `Σ|terms|` of entry `(j, l)` into `√(sⱼ sₗ)`.
-fn rounding(problem: &Problem, graph: &Graph, cross: &DMatrix<f64>) -> DVector<f64> {
+fn rounding(
+    problem: &Problem,
+    graph: &Graph,
+    spread: DVector<f64>,
+    cross: &DMatrix<f64>,
+) -> DVector<f64> {
     let (points, ideal) = (problem.points(), problem.penalty().ideal);
     let (items, placed) = (problem.comparisons().items(), points.ncols());
     // A term passes through a sum over neighbours, then one over twice the points or the users.
     let roundings = 3 * graph.degrees.len() + 16;
     let relative = roundings as f64 * f64::EPSILON;
 
-    let mut spread = DVector::<f64>::zeros(points.nrows());
-    for (point, &mass) in points.column_iter().zip(&graph.masses) {
-        spread.zip_apply(&point, |sum, z| *sum += mass * z * z);
-    }
     let mut sizes = spread.scale(2.0);
     for fixed in points.columns_range(items..).column_iter() {
         sizes.zip_apply(&fixed, |sum, u| *sum += ideal * u * u);
     }
-    let mut errors = relative * sizes;
+    // Products that underflow lose less than the least normal number in all, before λ scales them.
+    let underflow = f64::MIN_POSITIVE;
+    let mut errors = (relative * sizes).add_scalar(underflow * ideal.max(1.0));
     if problem.free_users() > 0 {
         // Row j of B errs by δⱼ in norm, with δⱼ² ≤ (Nε)² · (a user's largest mass) · spreadⱼ, and
         // (B + δ)(B + δ)ᵀ ⪯ (1 + τ) B Bᵀ + (1 + 1/τ) δδᵀ for any τ > 0.
         let heaviest = graph.masses[placed..].iter().fold(0.0_f64, |most, &mass| mass.max(most));
         let slips = relative * relative * heaviest * spread;
         let rows = cross.component_mul(cross).column_sum();
-        let balance =
-            (slips.sum() / (rows.sum() + f64::MIN_POSITIVE)).sqrt().clamp(f64::EPSILON, 1.0);
-        errors += ((relative + balance) * rows + (1.0 + 1.0 / balance) * slips) / ideal;
+        let balance = (slips.sum() / rows.sum().max(underflow)).sqrt().clamp(f64::EPSILON, 1.0);
+        let squaring = (relative + balance) * rows + (1.0 + 1.0 / balance) * slips;
+        errors += squaring.add_scalar(underflow) / ideal;
     }
     errors
 }
