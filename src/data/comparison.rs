@@ -1,7 +1,7 @@
 //! One answer to "which is nearer?" or "which do you prefer?".
 
 /// What a comparison claims. Items and users are indices.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
     /// `anchor` is nearer `near` than `far`.
     Triplet {

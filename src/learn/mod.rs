@@ -3,8 +3,9 @@
 mod audit;
 mod compare;
 mod estimator;
+mod euclidean;
 mod reference;
-pub mod tune;
+mod tune;
 
 pub use audit::{
     Audit, AuditError, Claims, Difference, Disagreement, Foreign, Metric, Space, Uniqueness, audit,

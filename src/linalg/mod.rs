@@ -52,17 +52,28 @@ pub(crate) fn sum(terms: &[f64]) -> f64 {
     sums.iter().chain(rest).sum()
 }
 
+/// `x·y`, in eight running sums so that it vectorises.
+#[inline(always)]
+pub(crate) fn dot(x: &[f64], y: &[f64]) -> f64 {
+    sum_over_pairs(x, y, |x, y| x * y)
+}
+
 /// `‖x − y‖²`, in eight running sums so that it vectorises.
 #[inline(always)]
 pub(crate) fn squared_distance(x: &[f64], y: &[f64]) -> f64 {
+    sum_over_pairs(x, y, |x, y| (x - y) * (x - y))
+}
+
+#[inline(always)]
+fn sum_over_pairs(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let ((x_blocks, x_rest), (y_blocks, y_rest)) = (x.as_chunks::<8>(), y.as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (x, y) in x_blocks.iter().zip(y_blocks) {
         for lane in 0..8 {
-            sums[lane] += (x[lane] - y[lane]) * (x[lane] - y[lane]);
+            sums[lane] += term(x[lane], y[lane]);
         }
     }
-    let rest: f64 = x_rest.iter().zip(y_rest).map(|(x, y)| (x - y) * (x - y)).sum();
+    let rest: f64 = x_rest.iter().zip(y_rest).map(|(&x, &y)| term(x, y)).sum();
     sums.iter().sum::<f64>() + rest
 }
 

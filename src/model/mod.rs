@@ -10,6 +10,7 @@
 //! The data decide `L`. They say nothing about `c`, which is set so that an item unlike all others
 //! is middling.
 
+mod compacted;
 mod error;
 mod export;
 mod file;
@@ -25,12 +26,14 @@ mod recognise;
 mod settings;
 mod verify;
 
+pub(crate) use compacted::{Compacted, check_dataset};
 pub use error::ModelError;
 pub use export::LinearMap;
 pub use fitted::Model;
 pub use posed::Posed;
-pub(crate) use posed::check_dataset;
+pub(crate) use posed::points_of;
 pub use predict::Score;
+pub(crate) use predict::credit;
 pub use ranking::Ranked;
 pub use settings::{HeldOut, Settings, Trial, Tuning};
 pub use verify::Verification;

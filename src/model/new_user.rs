@@ -5,8 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::check_dataset;
 use super::placement::Placement;
-use super::posed::check_dataset;
 use super::{Model, ModelError};
 use crate::Result;
 use crate::data::{Comparison, Dataset, Relation};

@@ -1,16 +1,14 @@
 //! From a data set and settings to a problem, and from its solution to a model.
 
-use foldhash::HashSet;
-
 use super::fitted::{Compared, Contents, Users};
 use super::outside::{Stranger, outside_weight};
 use super::proof::Proof;
-use super::{Model, ModelError, Settings};
+use super::{Compacted, Model, ModelError, Settings};
 use crate::Result;
-use crate::data::{Comparison, Dataset, Items, Preparation};
+use crate::data::{Dataset, Items, Preparation};
 use crate::kernel::{Basis, Points};
-use crate::problem::{ComparisonSet, Factor, Problem, ProblemError};
-use crate::solve::{self, Control, Solution, Solver, Status};
+use crate::problem::{Factor, Problem, ProblemError};
+use crate::solve::{Control, Solution, Solver, Status};
 
 /// A [`Problem`] over the compared items and users, and all that turns its solution into a model.
 ///
@@ -34,19 +32,10 @@ impl Posed {
     /// # Errors
     /// A comparison, a feature, the kernel or a penalty is unusable.
     pub fn new(dataset: &Dataset, settings: &Settings) -> Result<Self> {
-        let Dataset { items, users, comparisons } = dataset;
-        check_dataset(dataset)?;
-        let counted = || comparisons.iter().filter(|comparison| comparison.weight > 0.0);
+        let Dataset { items, users, .. } = dataset;
+        let Compacted { items: kept_items, users: kept_users, comparisons: set } =
+            Compacted::new(dataset)?;
         let counts = dataset.counts();
-        let (kept_items, item_numbers) = compact(counts.iter().map(|&count| count > 0));
-        let mut answered = vec![false; users.len()];
-        counted().filter_map(|given| given.relation.user()).for_each(|user| answered[user] = true);
-        let (kept_users, user_numbers) = compact(answered.into_iter());
-        let renumbered = counted().map(|&comparison| Comparison {
-            relation: comparison.relation.renumbered(|i| item_numbers[i], |k| user_numbers[k]),
-            ..comparison
-        });
-        let set = ComparisonSet::from_checked(kept_items.len(), kept_users.len(), renumbered)?;
         settings.penalty.check(kept_users.len())?;
 
         if !items.has_features() && settings.kernel.uses_features() {
@@ -113,15 +102,7 @@ impl Posed {
     /// # Errors
     /// The solver refuses the problem or breaks down.
     pub fn solve(&self, solver: Solver, control: &Control) -> Result<Model> {
-        let problem = &self.problem;
-        let solution = match solver {
-            Solver::Auto if problem.is_certifiable() => solve::low_rank(problem, control),
-            Solver::LowRank => solve::low_rank(problem, control),
-            Solver::Auto | Solver::Clarabel => solve::clarabel(problem, control),
-            Solver::Alternating => solve::alternating(problem, &Default::default(), control),
-            Solver::Adam => solve::adam(problem, &Default::default(), control),
-        };
-        self.model_within(&solution?, control.tolerance)
+        self.model_within(&solver.solve(&self.problem, control)?, control.tolerance)
     }
 
     /// The model of a solution that was found separately.
@@ -184,40 +165,13 @@ impl Posed {
     }
 }
 
-/// Checks every comparison's indices and weight, and that users' ids are distinct.
-pub(crate) fn check_dataset(Dataset { items, users, comparisons }: &Dataset) -> Result<()> {
-    for (what, count) in [("items", items.len()), ("users", users.len())] {
-        if count > ComparisonSet::MAX_NODES {
-            let limit = ComparisonSet::MAX_NODES;
-            return Err(ProblemError::TooMany { what, count, limit }.into());
-        }
-    }
-    let mut seen = HashSet::default();
-    if let Some(name) = users.iter().find(|&name| !seen.insert(name)) {
-        return Err(ModelError::RepeatedUser { name: name.clone() }.into());
-    }
-    Ok(ComparisonSet::check(items.len(), users.len(), comparisons)?)
-}
-
 /// The chosen items as a kernel sees them, keyed by their indices.
-pub(super) fn points_of(
+pub(crate) fn points_of(
     items: &Items,
     chosen: &[usize],
     preparation: &Preparation,
 ) -> Result<Points> {
     Ok(Points::keyed(preparation.apply(&items.select(chosen))?, chosen.to_vec())?)
-}
-
-/// The indices that are kept, and the new number of each kept index.
-fn compact(keep: impl Iterator<Item = bool>) -> (Vec<usize>, Vec<usize>) {
-    let (mut kept, mut numbers) = (Vec::new(), Vec::new());
-    for (index, keep) in keep.enumerate() {
-        numbers.push(kept.len());
-        if keep {
-            kept.push(index);
-        }
-    }
-    (kept, numbers)
 }
 
 fn rows_of(factor: &Factor) -> Vec<Vec<f64>> {

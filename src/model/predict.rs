@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::posed::check_dataset;
+use super::check_dataset;
 use super::{Model, ModelError};
 use crate::Result;
 use crate::data::{Comparison, Dataset, Relation};
@@ -36,7 +36,7 @@ impl Score {
                 cost += weight * (loss.value(margin) + loss.value(-margin)) / 2.0;
             } else {
                 cost += weight * loss.value(margin);
-                right += weight * if margin == 0.0 { 0.5 } else { f64::from(margin > 0.0) };
+                right += weight * credit(margin);
                 decided += weight;
             }
             total += weight;
@@ -50,6 +50,11 @@ impl Score {
         }
         Ok(Self { accuracy: right / decided, loss: cost / total, comparisons: count })
     }
+}
+
+/// What a margin adds to the accuracy: a predicted tie counts one half.
+pub(crate) fn credit(margin: f64) -> f64 {
+    if margin == 0.0 { 0.5 } else { f64::from(margin > 0.0) }
 }
 
 /// `far − near`, or exactly zero where the two squared distances differ only by rounding.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use foldhash::HashMap;
 use nalgebra::DMatrix;
 
-use super::posed::check_dataset;
+use super::check_dataset;
 use super::proof::fingerprint;
 use super::{Model, ModelError, Posed};
 use crate::Result;

@@ -18,7 +18,7 @@ pub struct Row {
 }
 
 impl Row {
-    fn new(relation: Relation, items: usize) -> Self {
+    pub(crate) fn new(relation: Relation, items: usize) -> Self {
         let anchored = |anchor, near, far| ([anchor, near], [anchor, far]);
         let (near, far) = match relation {
             Relation::Triplet { anchor, near, far } => anchored(anchor, near, far),

@@ -26,4 +26,5 @@ pub use factor::Factor;
 pub use free_score::FreeScores;
 pub use loss::Loss;
 pub use objective::Problem;
+pub(crate) use objective::margins_of;
 pub use penalty::Penalty;

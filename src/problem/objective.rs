@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use faer::Accum;
 use nalgebra::DMatrix;
 
-use super::{ComparisonSet, Factor, Loss, Penalty, ProblemError};
+use super::{ComparisonSet, Factor, Loss, Penalty, ProblemError, Row};
 use crate::linalg::{
     column, for_each_chunk, multiply, owned, squared_distance, vectorised, view, view_mut,
 };
@@ -116,7 +116,9 @@ impl Problem {
         if base == 0.0 {
             return vec![0.0; self.comparisons.rows().len()];
         }
-        let margins = self.euclidean_margins.get_or_init(|| self.comparisons.margins(&self.points));
+        let margins = self
+            .euclidean_margins
+            .get_or_init(|| margins_of(self.comparisons.rows(), &self.points));
         margins.iter().map(|margin| base * margin).collect()
     }
 
@@ -143,7 +145,7 @@ impl Problem {
     }
 
     fn margins_at(&self, positions: &DMatrix<f64>) -> Vec<f64> {
-        let mut margins = self.comparisons.margins(positions);
+        let mut margins = margins_of(self.comparisons.rows(), positions);
         if self.penalty.base > 0.0 {
             margins.iter_mut().zip(self.offsets()).for_each(|(margin, offset)| *margin += offset);
         }
@@ -175,22 +177,20 @@ impl Problem {
     }
 }
 
-impl ComparisonSet {
-    /// Each row's margin under Euclidean distance between the columns of `positions`.
-    pub(crate) fn margins(&self, positions: &DMatrix<f64>) -> Vec<f64> {
-        let mut margins = vec![0.0; self.rows().len()];
-        for_each_chunk(&mut margins, 1, 8 * (8 + positions.nrows()), |first, margins| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (margin, row) in margins.iter_mut().zip(&self.rows()[first..]) {
-                        let at = |node: u32| column(positions, node as usize);
-                        *margin = squared_distance(at(row.far[0]), at(row.far[1]))
-                            - squared_distance(at(row.near[0]), at(row.near[1]));
-                    }
-                },
-            );
-        });
-        margins
-    }
+/// Each row's margin under Euclidean distance between the columns of `positions`.
+pub(crate) fn margins_of(rows: &[Row], positions: &DMatrix<f64>) -> Vec<f64> {
+    let mut margins = vec![0.0; rows.len()];
+    for_each_chunk(&mut margins, 1, 8 * (8 + positions.nrows()), |first, margins| {
+        vectorised(
+            #[inline(always)]
+            || {
+                for (margin, row) in margins.iter_mut().zip(&rows[first..]) {
+                    let at = |node: u32| column(positions, node as usize);
+                    *margin = squared_distance(at(row.far[0]), at(row.far[1]))
+                        - squared_distance(at(row.near[0]), at(row.near[1]));
+                }
+            },
+        );
+    });
+    margins
 }

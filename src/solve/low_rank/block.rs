@@ -62,10 +62,6 @@ impl<T: Real> Block<T> {
         &self.values
     }
 
-    pub fn values_mut(&mut self) -> &mut [T] {
-        &mut self.values
-    }
-
     #[inline(always)]
     pub fn vectors<S: Simd>(&self) -> &[T::Vector<S>] {
         bytemuck::cast_slice(&self.values)

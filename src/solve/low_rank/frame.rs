@@ -105,7 +105,17 @@ pub(super) fn to_nodes<T: Real>(points: MatRef<'_, T>, unknowns: &Block<T>) -> B
     let (head, users) = unknowns.view().split_at_col(points.nrows());
     let mut nodes = Block::zeros(unknowns.rank(), points.ncols() + users.ncols());
     let (placed, mut free) = nodes.view_mut().split_at_col_mut(points.ncols());
-    multiply(placed, Accum::Replace, head, points);
+    if head.nrows() <= 3 {
+        // The matrix kernels would leave most lanes empty; a matrix–vector product fills them.
+        for (row, mut target) in head.row_iter().zip(placed.row_iter_mut()) {
+            let mut image = Mat::zeros(points.ncols(), 1);
+            let vector = row.transpose().to_owned();
+            multiply(image.as_mut(), Accum::Replace, points.transpose(), vector.as_mat());
+            target.copy_from(image.col(0).transpose());
+        }
+    } else {
+        multiply(placed, Accum::Replace, head, points);
+    }
     free.copy_from(users);
     nodes
 }

@@ -22,7 +22,9 @@ pub(super) fn minimise(
         let [slope, bend] = loss.probe(line, step);
         let slope = slope + a + step * (2.0 * b + step * (3.0 * c + step * 4.0 * d));
         let bend = bend + 2.0 * b + step * (6.0 * c + step * 12.0 * d);
-        if slope.abs() <= FLAT * initial_slope.abs() || trial == MOST_TRIALS {
+        // Far past the minimum a loss can be flat too, but it no longer bends.
+        let flat = slope.abs() <= FLAT * initial_slope.abs() && slope <= bend * step / 2.0;
+        if flat || trial == MOST_TRIALS {
             break;
         }
         *(if slope < 0.0 { &mut low } else { &mut high }) = step;

@@ -9,6 +9,7 @@ mod frame;
 mod line_search;
 mod newton;
 mod passes;
+mod path;
 mod rank;
 mod real;
 mod smoothed;
@@ -20,10 +21,12 @@ use rand_chacha::ChaCha8Rng;
 
 use self::frame::Frame;
 use self::newton::Iterate;
+pub(crate) use self::path::Path;
+use self::rank::Survey;
 use super::control::Run;
 use super::{Control, Solution, SolveError, Solver, Status};
-use crate::linalg::{leading_eigen, view};
-use crate::problem::{Certificate, Dual, Factor, Problem, ProblemError, certify};
+use crate::linalg::view;
+use crate::problem::{Certificate, Factor, Problem, ProblemError, certify};
 
 const MOST_ROUNDS: usize = 200;
 /// The solver gives up after this many rounds that fail to improve on the best gap.
@@ -89,23 +92,24 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
     };
     let (mut target, mut smallest_gap, mut idle_rounds) = (0.3, f64::INFINITY, 0);
     for _ in 0..MOST_ROUNDS {
-        let residual = descend(&mut iterate, target, control)?;
-        let (map, users) = iterate.frame.factor(&iterate.unknowns);
-        let factor = Factor::new(map, users)?;
-        let multipliers = iterate.loss.multipliers();
-        let dual = Dual::new(problem, &multipliers)?;
-        let count = factor.rank() + factor.rank().max(8);
-        let leading = leading_eigen(view(&dual.matrix), view(factor.map()), count)?;
+        let residual = descend(&mut iterate, target, MOST_STEPS_PER_ROUND, control)?;
+        let survey = iterate.survey()?;
+        let Survey { factor, multipliers, dual, leading } = &survey;
         let objective = iterate.loss.value() + iterate.penalty();
         let bound = dual.estimated_bound(problem, leading.values.as_slice()).max(0.0);
         let scale = objective.max(Certificate::SMALLEST_SCALE);
         let gap = (objective - bound) / scale;
         if gap <= control.tolerance {
             let proven = dual.proven_bound(problem, leading.values.as_slice())?;
-            let certificate = Certificate::checked(problem.objective(&factor)?, Some(proven))?;
+            let certificate = Certificate::checked(problem.objective(factor)?, Some(proven))?;
             if certificate.proves(control.tolerance) {
                 run.record(certificate.objective, certificate.gap());
-                best = Best { factor, multipliers, certificate: Some(certificate), ..best };
+                best = Best {
+                    factor: survey.factor,
+                    multipliers: survey.multipliers,
+                    certificate: Some(certificate),
+                    ..best
+                };
                 return Ok((best, Status::Optimal));
             }
         }
@@ -113,31 +117,29 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
             (best.factor, best.objective) = (factor.clone(), objective);
         }
         if bound > best.estimated_bound {
-            (best.multipliers, best.estimated_bound) = (multipliers, bound);
+            (best.multipliers, best.estimated_bound) = (multipliers.clone(), bound);
         }
         run.record(best.objective, Some((best.objective - best.estimated_bound).max(0.0) / scale));
         if let Some(reason) = control.reason_to_stop() {
             return Ok((best, reason));
         }
 
-        let price =
-            leading.values.iter().next().map_or(0.0, |top| top.min(problem.penalty().trace));
-        let added = iterate.add_columns(
-            &dual,
-            &leading,
-            &factor,
-            0.5 * price * residual.min(0.1).max(0.1 * control.tolerance),
-        );
+        let added =
+            iterate.add_columns(&survey, 0.5 * residual.min(0.1).max(0.1 * control.tolerance));
+        iterate.discount(0.25 * control.tolerance * scale);
         let reached =
             if factor.rank() > 0 { target.min(residual.max(0.01 * target)) } else { target };
         target = if added > 0 {
             (0.1 * gap).clamp(0.1 * target, target).max(0.1 * control.tolerance)
         } else {
-            reached * (0.3 * control.tolerance / gap).clamp(0.003, 0.3)
+            reached * (0.3 * control.tolerance / gap).clamp(0.02, 0.3)
         };
+        if added == 0 && idle_rounds == 0 {
+            target = target.max(0.3 * iterate.room()).min(0.3 * reached);
+        }
         idle_rounds = if gap < 0.9 * smallest_gap || added >= 8 { 0 } else { idle_rounds + 1 };
         smallest_gap = smallest_gap.min(gap);
-        iterate.single_precision &= idle_rounds < 4;
+        iterate.cautious |= idle_rounds >= 3;
         if idle_rounds > PATIENCE {
             return Ok((best, Status::Stalled));
         }
@@ -147,20 +149,25 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
 
 /// Takes Newton steps and moves the hinges' centres until both the residual and the loss's
 /// mismatch are within `target`. Returns the residual.
-fn descend(iterate: &mut Iterate, target: f64, control: &Control) -> Result<f64, SolveError> {
+fn descend(
+    iterate: &mut Iterate,
+    target: f64,
+    most_steps: usize,
+    control: &Control,
+) -> Result<f64, SolveError> {
     /// Rounding leaves a residual of about this size.
     const FLOOR: f64 = 1e-13;
     let target = target.max(FLOOR);
     let (mut residual, mut steps_since_centring) = (f64::INFINITY, 0);
     let scale = (iterate.loss.value() + iterate.penalty()).max(Certificate::SMALLEST_SCALE);
-    for step in 0..MOST_STEPS_PER_ROUND {
+    for step in 0..most_steps {
         iterate.decorrelate()?;
         let gradient = iterate.gradient();
         residual = iterate.residual(&gradient);
         let mismatch = iterate.loss.mismatch() / scale;
         let needed = target.max(3.0 * mismatch);
         if residual <= needed && (step > 0 || residual <= FLOOR) {
-            if mismatch <= (0.3 * target).max(0.4 * control.tolerance) {
+            if mismatch <= (0.3 * (target - iterate.room())).max(0.5 * control.tolerance) {
                 break;
             }
             iterate.recentre(if steps_since_centring <= 4 { 3.0 } else { 1.5 });
@@ -170,6 +177,11 @@ fn descend(iterate: &mut Iterate, target: f64, control: &Control) -> Result<f64,
         }
         if control.reason_to_stop().is_some() {
             break;
+        }
+        if steps_since_centring >= 10 && iterate.problem.loss() != crate::problem::Loss::Logistic {
+            iterate.recentre(0.7);
+            steps_since_centring = 0;
+            continue;
         }
         if iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
             continue;

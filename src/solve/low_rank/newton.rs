@@ -25,7 +25,10 @@ pub(super) struct Iterate<'a> {
     pub line: Line,
     /// The trust region's radius over the factor's length, in the preconditioner's norm.
     reach: f64,
-    pub single_precision: bool,
+    /// Whether to give up the short cuts: single precision, and dropping small columns early.
+    pub cautious: bool,
+    /// The share of `γ` and `λ` that the solver charges; see [`discount`](Self::discount).
+    charged: f64,
 }
 
 impl<'a> Iterate<'a> {
@@ -40,7 +43,8 @@ impl<'a> Iterate<'a> {
             unknowns: Block::zeros(0, 0),
             line: Line { linear: vec![0.0; rows], quadratic: vec![0.0; rows] },
             reach: 0.5,
-            single_precision: frame.fits_single_precision(),
+            charged: 1.0,
+            cautious: !frame.fits_single_precision(),
         };
         iterate.move_to(unknowns);
         iterate
@@ -72,7 +76,34 @@ impl<'a> Iterate<'a> {
     /// `γ` for a coordinate's record, and `λ` for a user's.
     pub fn price(&self, record: usize) -> f64 {
         let Penalty { trace, ideal, .. } = self.problem.penalty();
-        if record < self.frame.dimension() { trace } else { ideal }
+        self.charged * if record < self.frame.dimension() { trace } else { ideal }
+    }
+
+    /// Each record's price, with the Frobenius penalty's typical share of it.
+    pub fn effective_price(&self) -> impl Fn(usize) -> f64 {
+        let stiffening =
+            self.small_gram().filter(|small| small.trace() > 0.0).map_or(0.0, |small| {
+                self.problem.penalty().frobenius * small.norm_squared() / small.trace()
+            });
+        move |record| {
+            self.price(record) + if record < self.frame.dimension() { stiffening } else { 0.0 }
+        }
+    }
+
+    /// Lowers the prices by as much as costs `allowance` in the bound.
+    ///
+    /// The multipliers then satisfy the true dual constraint with room to spare, for rounding and
+    /// for an inexact solve. Where the penalty is a small part of the objective, that is much room.
+    pub fn discount(&mut self, allowance: f64) {
+        let priced = self.priced_dot(&self.unknowns, &self.unknowns) / self.charged;
+        if priced > 0.0 && self.problem.penalty().frobenius == 0.0 {
+            self.charged = 1.0 - (allowance / priced).min(0.5);
+        }
+    }
+
+    /// The share by which the prices are lowered.
+    pub fn room(&self) -> f64 {
+        1.0 - self.charged
     }
 
     /// `Σ price · ⟨left, right⟩` over the records.
@@ -90,7 +121,7 @@ impl<'a> Iterate<'a> {
 
     pub fn penalty(&self) -> f64 {
         let squares = self.small_gram().map_or(0.0, |small| small.norm_squared());
-        self.priced_dot(&self.unknowns, &self.unknowns)
+        self.priced_dot(&self.unknowns, &self.unknowns) / self.charged
             + self.problem.penalty().frobenius / 2.0 * squares
     }
 
@@ -113,22 +144,23 @@ impl<'a> Iterate<'a> {
 
     /// The gradient's length over that of the penalties' part of it, which it balances at the optimum.
     pub fn residual(&self, gradient: &Block<f64>) -> f64 {
-        let stiffening = self.small_gram().map_or(0.0, |small| {
-            self.problem.penalty().frobenius * small.norm_squared() / small.trace()
-        });
+        let price = self.effective_price();
         let (mut unbalanced, mut whole) = (0.0, 0.0);
         for record in 0..gradient.records() {
-            let price =
-                self.price(record) + if record < self.frame.dimension() { stiffening } else { 0.0 };
-            unbalanced += dot(gradient.record(record), gradient.record(record)) / price;
-            whole += dot(self.unknowns.record(record), self.unknowns.record(record)) * price;
+            unbalanced += dot(gradient.record(record), gradient.record(record)) / price(record);
+            whole +=
+                dot(self.unknowns.record(record), self.unknowns.record(record)) * price(record);
         }
-        if unbalanced == 0.0 { 0.0 } else { (unbalanced / whole).sqrt() }
+        if whole == 0.0 { 0.0 } else { (unbalanced / whole).sqrt() }
     }
 
     /// Turns the factor so that the nodes' coordinates are uncorrelated, as the preconditioner assumes.
     pub fn decorrelate(&mut self) -> Result<(), NoConvergence> {
-        let turn = symmetric_eigen(view(&gram(self.positions.view().transpose())))?.vectors;
+        let (items, users) = self.positions.view().split_at_col(self.problem.comparisons().items());
+        // Users are one end of each preference, however few they are.
+        let spread = gram(items.transpose()) / items.ncols() as f64
+            + gram(users.transpose()) / users.ncols().max(1) as f64;
+        let turn = symmetric_eigen(view(&spread))?.vectors;
         self.unknowns = Block::product(view(&turn).transpose(), self.unknowns.view());
         self.positions = Block::product(view(&turn).transpose(), self.positions.view());
         Ok(())
@@ -136,7 +168,7 @@ impl<'a> Iterate<'a> {
 
     /// One step, with its linear system solved to `reduction`. Returns whether it moved.
     pub fn step(&mut self, gradient: &Block<f64>, reduction: f64) -> bool {
-        let (Direction { step, length, at_edge }, own_length) = if self.single_precision {
+        let (Direction { step, length, at_edge }, own_length) = if !self.cautious {
             self.direction(self.frame.single(), gradient, reduction)
         } else {
             self.direction(self.frame.double(), gradient, reduction)
@@ -144,7 +176,7 @@ impl<'a> Iterate<'a> {
         let slope = 2.0 * gradient.dot(&step);
         if !(slope < 0.0 && slope.is_finite()) {
             // Out of range or out of digits; double precision may have them.
-            return std::mem::take(&mut self.single_precision);
+            return !std::mem::replace(&mut self.cautious, true);
         }
         let moved = to_nodes(self.frame.double(), &step);
         self.passes.products(&self.positions, &moved.converted(2.0), &mut self.line.linear);
@@ -154,9 +186,45 @@ impl<'a> Iterate<'a> {
         self.unknowns.add_scaled(taken, &step);
         self.positions.add_scaled(taken, &moved);
         if at_edge || taken < 0.5 {
+            if self.problem.free_users() > 0 && 2.0 > 0.0 {
+                self.rebalance();
+            }
             self.reach = (1.5 * taken * length / own_length).clamp(self.reach / 16.0, 1.0);
         }
         true
+    }
+
+    /// Moves to the best `(s L_A, L_U / s)`. That leaves `A u` alone, so it follows a curved valley
+    /// along which straight steps are short.
+    pub fn rebalance(&mut self) {
+        let (dimension, items) = (self.frame.dimension(), self.problem.comparisons().items());
+        let (trace, ideal, frobenius) =
+            (self.price(0), self.price(dimension), self.problem.penalty().frobenius);
+        let mut without_users = self.positions.clone();
+        without_users.view_mut().split_at_col_mut(items).1.fill(0.0);
+        self.passes.products(&without_users, &without_users, &mut self.line.linear);
+        self.line.quadratic.fill(0.0);
+        let (head, users) = self.unknowns.view().split_at_col(dimension);
+        let (metric, points) = (trace * head.squared_norm_l2(), ideal * users.squared_norm_l2());
+        let squares = self.small_gram().map_or(0.0, |small| frobenius * small.norm_squared());
+        // In x = s², the margins are linear and the penalty is metric·x + squares·x²/2 + points/x.
+        let mut growth = 1.0_f64;
+        for _ in 0..2 {
+            let [slope, bend] = self.loss.probe(&self.line, growth - 1.0);
+            let slope = slope + metric + squares * growth - points / growth.powi(2);
+            let bend = bend + squares + 2.0 * points / growth.powi(3);
+            growth = (growth - slope / bend).clamp(growth / 2.0, growth * 2.0);
+        }
+        if !growth.is_finite() {
+            growth = 1.0;
+        }
+        self.loss.probe(&self.line, growth - 1.0);
+        self.loss.advance(&self.line, growth - 1.0);
+        for (block, cut) in [(&mut self.unknowns, dimension), (&mut self.positions, items)] {
+            let (mut first, mut second) = block.view_mut().split_at_col_mut(cut);
+            first *= growth.sqrt();
+            second /= growth.sqrt();
+        }
     }
 
     pub fn widen_reach(&mut self) {
@@ -214,7 +282,7 @@ impl<'a> Iterate<'a> {
         };
 
         let mut by_node = loss.diagonal().converted::<f64>(1.0);
-        let kappa = 1.0;
+        let kappa = 3.0;
         for (node, mass) in loss.masses().iter().enumerate() {
             by_node.record_mut(node).iter_mut().for_each(|entry| *entry += kappa * mass.abs());
         }

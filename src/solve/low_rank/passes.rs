@@ -49,7 +49,8 @@ impl<'a> Passes<'a> {
         curvatures: &[f64],
         at: &Block<f64>,
     ) -> LossHessian<T> {
-        let (mut curved, mut straight) = (Terms::default(), Terms::default());
+        let (mut curved, mut straight) =
+            (Terms::with_capacity(self.rows.len()), Terms::with_capacity(0));
         let mut index = 0;
         while let Some(&row) = self.rows.get(index) {
             let (mut force, mut curvature) = (forces[index], curvatures[index]);
@@ -72,11 +73,19 @@ impl<'a> Passes<'a> {
             let pulls =
                 table.laplacian(at.records(), pulls.map(|(row, &pull)| (table.slots(row), pull)));
             // Neighbouring rows share a slot. Dealing them out keeps each addition from waiting on the last.
-            let hand = curved.rows.len().div_ceil(4);
-            let dealt = (0..hand).flat_map(|first| (first..curved.rows.len()).step_by(hand));
-            let bends = dealt
-                .map(|index| (table.slots(&curved.rows[index]), curved.bends[index]))
-                .collect();
+            let hands = 8;
+            let hand = curved.rows.len().div_ceil(hands).max(1);
+            let mut bends = vec![([0, 0], T::ZERO); hand * hands];
+            for (first, (rows, values)) in
+                curved.rows.chunks(hand).zip(curved.bends.chunks(hand)).enumerate()
+            {
+                for ((entry, row), &bend) in
+                    bends[first..].iter_mut().step_by(hands).zip(rows).zip(values)
+                {
+                    let [near, far] = table.slots(row);
+                    *entry = ([near.min(far), near.max(far)], bend);
+                }
+            }
             Tabled { table, bends, pulls }
         });
         LossHessian { at: at.converted(1.0), curved, straight, tabled }
@@ -89,13 +98,15 @@ struct Terms<T> {
     pulls: Vec<T>,
 }
 
-impl<T> Default for Terms<T> {
-    fn default() -> Self {
-        Self { rows: Vec::new(), bends: Vec::new(), pulls: Vec::new() }
-    }
-}
-
 impl<T> Terms<T> {
+    fn with_capacity(count: usize) -> Self {
+        Self {
+            rows: Vec::with_capacity(count),
+            bends: Vec::with_capacity(count),
+            pulls: Vec::with_capacity(count),
+        }
+    }
+
     #[inline(always)]
     fn push(&mut self, row: Row, bend: T, pull: T) {
         self.rows.push(row);

@@ -6,10 +6,34 @@ use super::block::Block;
 use super::frame::to_nodes;
 use super::line_search;
 use super::newton::Iterate;
-use crate::linalg::{Eigen, NoConvergence, gram, product, symmetric_eigen, view};
-use crate::problem::{Dual, Factor};
+use crate::linalg::{
+    Eigen, NoConvergence, gram, leading_eigen, product, sum, symmetric_eigen, view,
+};
+use crate::problem::{Dual, Factor, ProblemError};
+
+/// The present model, and what its multipliers say about better ones.
+pub(super) struct Survey {
+    pub factor: Factor,
+    pub multipliers: Vec<f64>,
+    pub dual: Dual,
+    /// Enough of `H`'s leading eigenpairs to double the rank.
+    pub leading: Eigen,
+}
 
 impl Iterate<'_> {
+    pub fn factor(&self) -> Result<Factor, ProblemError> {
+        let (map, users) = self.frame.factor(&self.unknowns);
+        Factor::new(map, users)
+    }
+
+    pub fn survey(&self) -> Result<Survey, ProblemError> {
+        let (factor, multipliers) = (self.factor()?, self.loss.multipliers());
+        let dual = Dual::new(self.problem, &multipliers)?;
+        let count = factor.rank() + factor.rank().max(8);
+        let leading = leading_eigen(view(&dual.matrix), view(factor.map()), count)?;
+        Ok(Survey { factor, multipliers, dual, leading })
+    }
+
     /// Drops the directions that are negligible, and those that are small and that the gradient
     /// pushes toward zero, by more than `noise` of their price.
     pub fn drop_idle_columns(
@@ -21,6 +45,7 @@ impl Iterate<'_> {
         let turn = view(&own.vectors).transpose();
         let (turned, gradient) =
             (Block::product(turn, self.unknowns.view()), Block::product(turn, gradient.view()));
+        let price = self.effective_price();
         let is_needed = |&column: &usize| {
             let (values, slopes) = (turned.view().row(column), gradient.view().row(column));
             let push: f64 =
@@ -28,12 +53,13 @@ impl Iterate<'_> {
             let cost: f64 = values
                 .iter()
                 .enumerate()
-                .map(|(record, value)| self.price(record) * value * value)
+                .map(|(record, value)| price(record) * value * value)
                 .sum();
             let share = own.values[column] / own.values[0];
-            share > 1e-14 && (share > 1e-4 || push < noise * cost)
+            share > 1e-14 && (self.cautious || share > 1e-5 || push < noise * cost)
         };
         let kept: Vec<usize> = (0..turned.rank()).filter(is_needed).collect();
+        drop(price);
         let dropping = kept.len() < turned.rank();
         if dropping {
             self.move_to(Block::product(
@@ -44,15 +70,10 @@ impl Iterate<'_> {
         Ok(dropping)
     }
 
-    /// Adds the eigenvectors of `H` that exceed `γ` by more than `slack` and lie outside the
+    /// Adds the eigenvectors of `H` that exceed `γ` by more than `slack` of it and lie outside the
     /// factor's range. Returns how many.
-    pub fn add_columns(
-        &mut self,
-        dual: &Dual,
-        leading: &Eigen,
-        factor: &Factor,
-        slack: f64,
-    ) -> usize {
+    pub fn add_columns(&mut self, survey: &Survey, slack: f64) -> usize {
+        let Survey { factor, dual, leading, .. } = survey;
         let penalty = self.problem.penalty();
         let overlaps = product(view(factor.map()).transpose(), view(&leading.vectors));
         let spectrum = factor.spectrum();
@@ -70,23 +91,42 @@ impl Iterate<'_> {
                 .map(|(overlap, size)| overlap * overlap / size)
                 .sum::<f64>()
         };
-        let wanted: Vec<usize> = (0..leading.values.len())
-            .filter(|&index| gain(index) > slack && inside(index) < 0.8)
+        let mut wanted: Vec<usize> = (0..leading.values.len())
+            .filter(|&index| gain(index) > slack * penalty.trace && inside(index) < 0.8)
             .collect();
+        let best = wanted.iter().map(|&index| gain(index)).fold(0.0, f64::max);
+        wanted.retain(|&index| gain(index) > 0.003 * best);
         if wanted.is_empty() {
             return 0;
         }
         let map = leading.vectors.select_columns(&wanted);
-        let users = product(view(&dual.cross).transpose(), view(&map)) / penalty.ideal;
+        let mut users = product(view(&dual.cross).transpose(), view(&map)) / penalty.ideal;
+        let mut gains: Vec<f64> = wanted.iter().map(|&index| gain(index)).collect();
+        if penalty.trace > 0.0 {
+            // Far from the optimum those rows are too long. The steepest direction for its price
+            // divides them by the ν with γν = vᵀC v + ‖Bᵀv‖² / λν.
+            for ((mut user, gain), &index) in users.column_iter_mut().zip(&mut gains).zip(&wanted) {
+                let shared = penalty.ideal * user.norm_squared();
+                let own = leading.values[index] - shared;
+                let root = (own * own + 4.0 * penalty.trace * shared).sqrt();
+                let ratio = if own > 0.0 {
+                    (own + root) / (2.0 * penalty.trace)
+                } else {
+                    2.0 * shared / (root - own)
+                };
+                let shrink = if penalty.frobenius > 0.0 { 1.0 } else { ratio.max(1.0).recip() };
+                user *= shrink;
+                *gain -= shared * (1.0 - shrink).powi(2);
+            }
+        }
         let columns = self.frame.unknowns(view(&map), view(&users));
         let curvatures = self.curvatures_along(&to_nodes(self.frame.double(), &columns));
-        let sizes: Vec<f64> = wanted
+        let sizes: Vec<f64> = gains
             .iter()
             .zip(curvatures)
-            .map(|(&index, curvature)| gain(index) / curvature)
+            .map(|(gain, curvature)| gain.max(0.0) / curvature)
             .collect();
-        let slope =
-            -wanted.iter().zip(&sizes).map(|(&index, size)| gain(index) * size).sum::<f64>();
+        let slope = -gains.iter().zip(&sizes).map(|(gain, size)| gain * size).sum::<f64>();
         let roots = DMatrix::from_fn(sizes.len(), sizes.len(), |row, column| {
             if row == column { sizes[row].sqrt() } else { 0.0 }
         });
@@ -99,7 +139,8 @@ impl Iterate<'_> {
         const SAMPLE: usize = 512;
         let rows = self.problem.comparisons().rows();
         let sample = rows.iter().step_by(rows.len().div_ceil(SAMPLE));
-        let typical = self.loss.curvatures.iter().sum::<f64>().max(1e-6) / sample.len() as f64;
+        let typical = // A hinge has no curvature away from its corner, but soon meets it.
+            sum(&self.loss.curvatures).max(sum(&self.loss.forces) / 4.0) / sample.len() as f64;
         let curvature = |column: usize| {
             let square = |[a, b]: [u32; 2]| {
                 (positions.record(a as usize)[column] - positions.record(b as usize)[column])

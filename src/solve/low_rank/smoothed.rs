@@ -150,9 +150,9 @@ impl<'a> Smoothed<'a> {
             self.centres.iter().zip(&self.curvatures).filter(|(_, curvature)| **curvature > 0.0);
         let (total, count) =
             curved.fold((0.0, 0.0), |(total, count), (centre, _)| (total + centre, count + 1.0));
-        self.sharpness = (self.sharpness * growth).min(1e4);
+        self.sharpness = (self.sharpness * growth).clamp(1.0, 1e4);
         if count > 0.0 {
-            self.stiffness = self.sharpness * total / count;
+            self.stiffness = (self.sharpness * total / count).max(self.stiffness / 1e3);
         }
         if self.loss == Loss::SquaredHinge {
             // A stiffness of 2 is the loss itself.

@@ -73,10 +73,11 @@ impl Table {
         rows: impl Iterator<Item = (Slots, T)>,
     ) -> Laplacian<T> {
         let mut negated_weights = vec![T::ZERO; self.items * self.anchors];
-        for ([near, far], coefficient) in rows {
-            negated_weights[near as usize] += coefficient;
-            negated_weights[far as usize] -= coefficient;
-        }
+        let weights = negated_weights.as_mut_slice();
+        rows.for_each(|([near, far], coefficient)| {
+            weights[near as usize] += coefficient;
+            weights[far as usize] -= coefficient;
+        });
         let mut degrees = vec![T::ZERO; nodes];
         for (anchor, column) in negated_weights.chunks(self.items).enumerate() {
             degrees.iter_mut().zip(column).for_each(|(degree, &weight)| *degree -= weight);

@@ -1,0 +1,131 @@
+//! The search: a path of penalties for each candidate, and a rule for changing one's mind.
+
+use super::bench::Bench;
+use super::folds::Fold;
+use super::outcome::Outcome;
+use crate::Result;
+use crate::kernel::{Kernel, Points};
+use crate::learn::Learner;
+use crate::learn::euclidean::Euclidean;
+use crate::model::Trial;
+use crate::problem::Penalty;
+
+/// The ratio between neighbouring strengths on a path.
+const STRIDE: f64 = 2.0;
+const LONGEST_PATH: usize = 24;
+/// A path ends where a step gains less than this share of the held-out loss.
+const PLATEAU: f64 = 1e-4;
+
+/// The penalties apart from their common strength `√(γλ)`, for a kernel of unit variance.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Shape {
+    /// `γ/λ`. A large one puts ideal points far out, so that scores are nearly linear.
+    pub ratio: f64,
+    /// `ρ`, as a share of the best multiple of the kernel's own distance.
+    pub base: f64,
+}
+
+/// The best point of one path.
+#[derive(Clone)]
+pub(super) struct Found {
+    pub kernel: Kernel,
+    pub shape: Shape,
+    pub strength: f64,
+    pub trial: usize,
+    pub outcome: Outcome,
+}
+
+pub(super) struct Search<'a> {
+    pub learner: &'a Learner,
+    pub points: &'a Points,
+    pub folds: &'a [Fold],
+    pub trials: Vec<Trial>,
+}
+
+/// The strength that suits `rows` noisy comparisons, before any trial.
+pub(super) fn first_strength(rows: usize) -> f64 {
+    0.1 / (rows as f64).sqrt()
+}
+
+/// The learner's penalties, with the unset ones filled in.
+pub(super) fn penalty(
+    learner: &Learner,
+    has_users: bool,
+    strength: f64,
+    ratio: f64,
+    variance: f64,
+) -> Penalty {
+    let balance = if has_users { ratio.sqrt() } else { 1.0 };
+    Penalty {
+        trace: learner.trace.unwrap_or(rounded(strength * balance * variance)),
+        frobenius: learner.frobenius,
+        ideal: learner.ideal.unwrap_or(if has_users { rounded(strength / balance) } else { 0.0 }),
+        base: learner.base.unwrap_or(0.0),
+    }
+}
+
+/// To three digits, so that settings are short to print and to type.
+pub(super) fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
+impl Search<'_> {
+    fn has_users(&self) -> bool {
+        self.folds[0].training.users() > 0
+    }
+
+    pub fn record(&mut self, kernel: &Kernel, penalty: Penalty, outcome: &Outcome) -> usize {
+        let (loss, accuracy) = (outcome.mean.loss, outcome.mean.accuracy);
+        self.trials.push(Trial { kernel: kernel.to_string(), penalty, loss, accuracy });
+        self.trials.len() - 1
+    }
+
+    /// Walks from `strength` toward weaker penalties while the held-out loss falls, or else toward
+    /// stronger ones, for each shape in turn.
+    pub fn walk(&mut self, kernel: &Kernel, shapes: &[Shape], strength: f64) -> Result<Vec<Found>> {
+        let bench = Bench::new(self.learner, kernel, self.points, self.folds)?;
+        let mut walker = bench.walker()?;
+        let problem = bench.first_problem();
+        let whole_base = match shapes.iter().any(|shape| shape.base > 0.0) {
+            true => Euclidean::fit(&problem.points().transpose(), problem.comparisons()).base(),
+            false => 0.0,
+        };
+        let free =
+            self.learner.trace.is_none() || (self.has_users() && self.learner.ideal.is_none());
+        let mut found = Vec::new();
+        for &shape in shapes {
+            let mut visit = |walker: &mut super::bench::Walker, strength: f64| -> Result<Found> {
+                let mut penalty =
+                    penalty(self.learner, self.has_users(), strength, shape.ratio, bench.variance);
+                penalty.base += rounded(shape.base * whole_base);
+                let outcome = walker.visit(penalty)?;
+                let trial = self.record(kernel, penalty, &outcome);
+                Ok(Found { kernel: kernel.clone(), shape, strength, trial, outcome })
+            };
+            let mut best = visit(&mut walker, strength)?;
+            let start = walker.factors.clone();
+            for stride in [1.0 / STRIDE, STRIDE].into_iter().filter(|_| free) {
+                let mut next = strength;
+                for _ in 0..LONGEST_PATH {
+                    next *= stride;
+                    let tried = visit(&mut walker, next)?;
+                    let better = tried.outcome.mean.loss < (1.0 - PLATEAU) * best.outcome.mean.loss;
+                    // While A = 0 on every fold, a weaker penalty has not had its chance yet.
+                    let asleep =
+                        stride < 1.0 && walker.factors.iter().all(|factor| factor.rank() == 0);
+                    if better {
+                        best = tried;
+                    } else if !asleep {
+                        break;
+                    }
+                }
+                walker.factors.clone_from(&start);
+                if best.strength != strength {
+                    break;
+                }
+            }
+            found.push(best);
+        }
+        Ok(found)
+    }
+}
