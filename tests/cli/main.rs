@@ -1,0 +1,11 @@
+//! The `representer` program, run as a user runs it, on small synthetic files.
+
+#![cfg(feature = "cli")]
+
+mod support;
+
+mod demo;
+mod fit;
+mod safety;
+mod using_a_model;
+mod verify;
