@@ -11,7 +11,8 @@ use representer::{Control, Learner, Loss, Solver};
 
 use super::exit::Failure;
 
-const SCALES: [(&str, Scale); 2] = [("standard", Scale::Standard), ("none", Scale::None)];
+/// The names of `--scale`.
+pub const SCALES: [(&str, Scale); 2] = [("standard", Scale::Standard), ("none", Scale::None)];
 const BASES: [(&str, BasisKind); 3] =
     [("auto", BasisKind::Auto), ("eigen", BasisKind::Eigen), ("cholesky", BasisKind::Cholesky)];
 const FOLDS: [(&str, Folds); 3] =
@@ -154,7 +155,8 @@ fn name_of<T: PartialEq, const N: usize>(value: T, table: [(&str, T); N]) -> Str
     table.into_iter().filter(|(_, listed)| *listed == value).map(|(name, _)| name).collect()
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+/// The parser of a time limit.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a number of seconds, 0 or more")
 }

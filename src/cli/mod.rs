@@ -11,6 +11,8 @@ mod progress;
 mod summary;
 mod table;
 
+mod audit;
+mod compare;
 mod demo;
 mod embed;
 mod fit;
@@ -58,6 +60,10 @@ enum Command {
     Embed(embed::Args),
     /// Recompute a model's objective and lower bound from the data; no solver runs
     Verify(verify::Args),
+    /// Run every solver on one problem, and measure each against the optimum
+    Compare(compare::Args),
+    /// Measure a model trained elsewhere against the optimum of its own objective
+    Audit(audit::Args),
 }
 
 impl Cli {
@@ -76,6 +82,8 @@ impl Cli {
             Command::Rank(args) => rank::run(args, output),
             Command::Embed(args) => embed::run(args, output),
             Command::Verify(args) => verify::run(args, output),
+            Command::Compare(args) => compare::run(args, output),
+            Command::Audit(args) => audit::run(args, output),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod adam;
 mod audit;
+#[cfg(feature = "cli")]
+mod commands;
 mod compare;
 mod free_score;
 mod support;
