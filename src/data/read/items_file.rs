@@ -158,10 +158,10 @@ fn choose_columns(
             wanted.push(Wanted { column, name: header.clone(), kind, asked });
         }
     }
-    let read: HashSet<_> = wanted.iter().map(|wanted| wanted.column).chain([id]).collect();
-    let twin =
-        |&j: &usize| index.find(&headers[j]).filter(|&first| first != j && read.contains(&first));
-    if let Some(column) = (0..headers.len()).find(|j| !headers[*j].is_empty() && twin(j).is_some())
+    let read = wanted.iter().map(|wanted| wanted.column).chain([id]);
+    let read: HashSet<_> = read.map(|column| headers[column].as_str()).collect();
+    let mut seen = HashSet::default();
+    if let Some(column) = names().position(|h| !h.is_empty() && read.contains(h) && !seen.insert(h))
     {
         return Err(table.header_fault(Some(column), Fault::RepeatedHeader));
     }
