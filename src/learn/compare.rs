@@ -169,7 +169,12 @@ pub fn compare_models(
 
     let clarabel = runs.iter().find(|run| run.solver == Solver::Clarabel);
     let exact = clarabel.map(|run| (run.objective, run.status));
-    let reference = Reference::new(models.iter().map(Model::certificate), exact, control.tolerance);
+    let reference = Reference::new(
+        posed.problem(),
+        models.iter().map(Model::certificate),
+        exact,
+        control.tolerance,
+    );
     for run in &mut runs {
         run.excess = reference.map(|reference| run.objective - reference.value);
     }
@@ -201,8 +206,7 @@ impl CompareOptions {
         let solution = match solver {
             Solver::Adam => adam(problem, &self.adam, &limited),
             Solver::Alternating => alternating(problem, &self.alternating, &limited),
-            Solver::Clarabel => crate::solve::clarabel(problem, &limited),
-            Solver::Auto | Solver::LowRank => crate::solve::low_rank(problem, &limited),
+            exact => exact.solve(problem, &limited),
         };
         match solution {
             Err(error @ SolveError::BadSetting { .. }) => Err(error.into()),

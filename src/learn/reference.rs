@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Certificate;
+use crate::problem::{Certificate, Problem};
 use crate::solve::Status;
 
 /// What stands for the optimum.
@@ -12,6 +12,8 @@ pub struct Reference {
     pub value: f64,
     /// What the value is.
     pub kind: ReferenceKind,
+    /// The least objective and the greatest bound that were seen. The optimum lies between them.
+    pub best: Certificate,
 }
 
 /// How much is known about a [`Reference`].
@@ -24,64 +26,84 @@ pub enum ReferenceKind {
     SolverOptimal,
     /// A lower bound that no model was seen to meet, so the true excess may be smaller.
     LowerBound,
-    /// The objective at which an exact solver stopped, so the true excess may be larger.
+    /// The least objective seen, where Clarabel stopped short, so the true excess may be larger.
     Unproven,
 }
 
 impl Reference {
-    /// From the least objective and the best bound of all `certificates`, and the objective and
-    /// status of the exact solver, if it ran.
+    /// From the `certificates` of all models of `problem`, and Clarabel's objective and status, if
+    /// it ran.
     pub(super) fn new(
+        problem: &Problem,
         certificates: impl Iterator<Item = Certificate> + Clone,
-        exact: Option<(f64, Status)>,
+        clarabel: Option<(f64, Status)>,
         tolerance: f64,
     ) -> Option<Self> {
         let objective = certificates.clone().map(|each| each.objective).reduce(f64::min)?;
         let lower_bound = certificates.filter_map(|each| each.lower_bound).reduce(f64::max);
-        let proven = Certificate { objective, lower_bound }.proves(tolerance);
-        let (value, kind) = match (lower_bound, exact) {
-            (Some(bound), _) if proven => (bound, ReferenceKind::Proven),
+        let best = Certificate { objective, lower_bound };
+        let (value, kind) = match (lower_bound, clarabel) {
+            (Some(bound), _) if best.proves(tolerance) => (bound, ReferenceKind::Proven),
             (_, Some((value, Status::SolverOptimal))) => (value, ReferenceKind::SolverOptimal),
+            // The free-score bound can be far too low, where a stalled Clarabel is seldom far off.
+            (_, Some((_, Status::Stalled))) if !problem.is_certifiable() => {
+                (objective, ReferenceKind::Unproven)
+            }
             (Some(bound), _) => (bound, ReferenceKind::LowerBound),
-            (None, Some((value, _))) => (value, ReferenceKind::Unproven),
+            (None, Some(_)) => (objective, ReferenceKind::Unproven),
             (None, None) => return None,
         };
-        Some(Self { value, kind })
+        Some(Self { value, kind, best })
     }
 }
 
 impl std::fmt::Display for Reference {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (value, Certificate { objective, lower_bound }) = (self.value, self.best);
+        let floor = lower_bound.unwrap_or(0.0);
         let meaning = match self.kind {
-            ReferenceKind::Proven => "proven",
-            ReferenceKind::SolverOptimal => "Clarabel's optimum; no certificate proves it",
-            ReferenceKind::LowerBound => "only a lower bound; the true excess may be smaller",
-            ReferenceKind::Unproven => "where the solver stopped; the true excess may be larger",
+            ReferenceKind::Proven => "proven".into(),
+            ReferenceKind::SolverOptimal => "Clarabel's optimum; no certificate proves it".into(),
+            ReferenceKind::LowerBound => {
+                format!("only a lower bound; it may be up to {objective:.7}")
+            }
+            ReferenceKind::Unproven => {
+                format!("the best found, unproven; it may be down to {floor:.7}")
+            }
         };
-        write!(formatter, "{:.7} ({meaning})", self.value)
+        write!(formatter, "{value:.7} ({meaning})")
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use nalgebra::dmatrix;
+
     use super::ReferenceKind::*;
     use super::*;
+    use crate::data::Comparison;
+    use crate::problem::{ComparisonSet, Loss, Penalty};
 
     #[test]
     fn a_proof_outranks_clarabel_which_outranks_a_weak_bound() {
-        for (lower_bound, status, expected) in [
-            (Some(0.5), Some(Status::SolverOptimal), Some((0.5, Proven))),
-            (Some(0.1), Some(Status::SolverOptimal), Some((0.5, SolverOptimal))),
-            (Some(0.1), Some(Status::Stalled), Some((0.1, LowerBound))),
-            (None, Some(Status::TimeLimit), Some((0.5, Unproven))),
-            (None, None, None),
+        for (trace, lower_bound, status, expected) in [
+            (0.0, Some(0.5), Some(Status::SolverOptimal), Some((0.5, Proven))),
+            (0.0, Some(0.1), Some(Status::SolverOptimal), Some((0.5, SolverOptimal))),
+            (0.0, Some(0.1), Some(Status::Stalled), Some((0.5, Unproven))),
+            (0.0, Some(0.1), Some(Status::TimeLimit), Some((0.1, LowerBound))),
+            (1.0, Some(0.1), Some(Status::Stalled), Some((0.1, LowerBound))),
+            (0.0, None, Some(Status::TimeLimit), Some((0.5, Unproven))),
+            (0.0, None, None, None),
         ] {
+            let set = ComparisonSet::new(2, &[Comparison::preference(0, 0, 1)]).unwrap();
+            let penalty = Penalty { trace, ideal: 1.0, ..Penalty::default() };
+            let problem = Problem::new(&dmatrix![0.0; 1.0], set, Loss::Hinge, penalty).unwrap();
             let certificates = [
                 Certificate { objective: 0.9, lower_bound },
                 Certificate { objective: 0.5, lower_bound: None },
             ];
-            let exact = status.map(|status| (0.5, status));
-            let reference = Reference::new(certificates.into_iter(), exact, 1e-6);
+            let clarabel = status.map(|status| (0.5, status));
+            let reference = Reference::new(&problem, certificates.into_iter(), clarabel, 1e-6);
             assert_eq!(reference.map(|found| (found.value, found.kind)), expected);
         }
     }

@@ -20,7 +20,7 @@ use crate::kernel::{BasisOptions, Kernel};
 use crate::linalg::{gram, product, pseudo_inverse, view};
 use crate::model::{Posed, Settings};
 use crate::problem::{Certificate, FreeScores, Loss, Penalty, Problem};
-use crate::solve::{Control, Solution, Solver, Status, clarabel, clarabel_fits, low_rank};
+use crate::solve::{Control, Solution, Solver, Status, auto, clarabel_fits};
 
 /// The result of [`audit`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,8 @@ pub struct Audit {
     pub excess: Option<f64>,
     /// Whether the basis holds the items exactly. If not, the optimum is that within the basis.
     pub exact_basis: bool,
-    /// How the model differs from an optimal one. `None` if none was found.
+    /// How the model differs from an optimal one, or from the best found where Clarabel stalled.
+    /// `None` if there is neither.
     pub difference: Option<Difference>,
 }
 
@@ -121,9 +122,14 @@ pub fn audit(
     let solution = best_solution(posed.problem(), control)?;
     let mut certificates = vec![Certificate { objective: measured.objective, lower_bound: None }];
     certificates.extend(solution.as_ref().map(|solution| solution.certificate));
-    let exact = solution.as_ref().map(|solution| (solution.certificate.objective, solution.status));
-    let optimum = Reference::new(certificates.into_iter(), exact, control.tolerance);
-    let solved = solution.filter(|solution| solution.status.is_solved());
+    let clarabel = solution.as_ref().filter(|solution| solution.solver == Solver::Clarabel);
+    let clarabel = clarabel.map(|solution| (solution.certificate.objective, solution.status));
+    let optimum =
+        Reference::new(posed.problem(), certificates.into_iter(), clarabel, control.tolerance);
+    let solved = solution.filter(|best| {
+        let stands_in = |optimum: Reference| optimum.value == best.certificate.objective;
+        best.status.is_solved() || best.status == Status::Stalled && optimum.is_some_and(stands_in)
+    });
     let difference =
         solved.map(|best| Difference::new(&measured, &best, dataset, settings, &posed));
     Ok(Audit {
@@ -146,7 +152,7 @@ fn best_solution(problem: &Problem, control: &Control) -> Result<Option<Solution
             return Ok(free);
         }
     }
-    Ok(Some(if problem.is_certifiable() { low_rank } else { clarabel }(problem, control)?))
+    Ok(Some(auto(problem, control)?))
 }
 
 fn by_free_scores(problem: &Problem, control: &Control) -> Result<Option<Solution>> {
