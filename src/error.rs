@@ -1,5 +1,6 @@
 //! The error of every operation that spans modules.
 
+use crate::classical::ClassicalError;
 use crate::data::DataError;
 use crate::kernel::KernelError;
 use crate::learn::AuditError;
@@ -30,6 +31,9 @@ pub enum Error {
     /// A model trained elsewhere does not fit the data, or its owner's figures.
     #[error(transparent)]
     Audit(#[from] AuditError),
+    /// A regression or interpolation has no answer.
+    #[error(transparent)]
+    Classical(#[from] ClassicalError),
     /// A matrix decomposition failed.
     #[error(transparent)]
     Decomposition(#[from] NoConvergence),

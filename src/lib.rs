@@ -14,6 +14,8 @@ pub mod problem;
 
 pub mod solve;
 
+pub mod classical;
+
 pub mod model;
 
 pub mod learn;

@@ -13,6 +13,7 @@ mod table;
 
 mod audit;
 mod compare;
+mod bradley_terry;
 mod demo;
 mod embed;
 mod fit;
@@ -64,6 +65,8 @@ enum Command {
     Compare(compare::Args),
     /// Measure a model trained elsewhere against the optimum of its own objective
     Audit(audit::Args),
+    /// Fit the Bradley–Terry model: scores, or coefficients with standard errors
+    BradleyTerry(bradley_terry::Args),
 }
 
 impl Cli {
@@ -84,6 +87,7 @@ impl Cli {
             Command::Verify(args) => verify::run(args, output),
             Command::Compare(args) => compare::run(args, output),
             Command::Audit(args) => audit::run(args, output),
+            Command::BradleyTerry(args) => bradley_terry::run(args, output),
         }
     }
 }

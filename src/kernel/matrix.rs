@@ -67,9 +67,7 @@ impl Kernel {
         centres: &Points,
         mut task: impl FnMut(usize, DMatrix<f64>),
     ) -> Result<(), KernelError> {
-        const BLOCK_ENTRIES: usize = 1 << 21;
-        let size = (BLOCK_ENTRIES / centres.len().max(1)).max(TILE_ROWS);
-        for (first, block) in points.blocks(size) {
+        for (first, block) in points.blocks_against(centres.len()) {
             task(first, self.matrix(&block, centres)?);
         }
         Ok(())

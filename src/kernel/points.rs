@@ -65,8 +65,11 @@ impl Points {
         Self { features: self.features.select_rows(rows), keys }
     }
 
-    /// Consecutive runs of at most `size` items, each with the index of its first.
-    pub(crate) fn blocks(&self, size: usize) -> impl Iterator<Item = (usize, Self)> {
+    /// Consecutive runs of items, each with the index of its first, and short enough that a kernel
+    /// matrix against `others` items takes little memory.
+    pub(crate) fn blocks_against(&self, others: usize) -> impl Iterator<Item = (usize, Self)> {
+        const BLOCK_ENTRIES: usize = 1 << 21;
+        let size = (BLOCK_ENTRIES / others.max(1)).max(256);
         self.keys.chunks(size).enumerate().map(move |(index, keys)| {
             let features = self.features.rows(index * size, keys.len()).into();
             (index * size, Self { features, keys: keys.to_vec() })
@@ -74,7 +77,7 @@ impl Points {
     }
 
     /// The mean of each feature. The second pass makes it exact for a constant one.
-    pub(super) fn mean(&self) -> Vec<f64> {
+    pub(crate) fn mean(&self) -> Vec<f64> {
         let count = self.len().max(1) as f64;
         let mean = |values: &[f64]| {
             let rough = sum(values) / count;

@@ -34,6 +34,11 @@ impl Gram {
         Ok(Self(Arc::new(matrix)))
     }
 
+    /// For a symmetric matrix that a kernel gave.
+    pub(crate) fn unchecked(matrix: DMatrix<f64>) -> Self {
+        Self(Arc::new(matrix))
+    }
+
     /// The matrix.
     pub fn matrix(&self) -> &DMatrix<f64> {
         &self.0

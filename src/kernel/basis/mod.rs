@@ -5,9 +5,6 @@ mod eigen;
 mod linear;
 mod options;
 
-use faer::linalg::triangular_solve::{
-    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
-};
 use nalgebra::{DMatrix, DVector};
 
 use options::Method;
@@ -15,7 +12,7 @@ pub use options::{BasisKind, BasisOptions};
 
 use super::points::{squared_row_norms, subtract_from_rows};
 use super::{Expansion, Kernel, KernelError, Points};
-use crate::linalg::{decomposition_threads, product, view, view_mut};
+use crate::linalg::{product, solve_lower, solve_lower_transposed, view, view_mut};
 
 /// Eigenvalues and pivots below this share of the largest are rounding error.
 const ROUNDING: f64 = 1e-13;
@@ -90,6 +87,20 @@ impl Basis {
     /// The training items' coordinates: a row for each, and [`Basis::rank`] columns.
     pub fn coordinates(&self) -> &DMatrix<f64> {
         &self.span.coordinates
+    }
+
+    /// [`Basis::coordinates`], without a copy.
+    pub fn into_coordinates(self) -> DMatrix<f64> {
+        self.span.coordinates
+    }
+
+    /// For a Cholesky basis, the items that were orthogonalised, in order. Their rows of the
+    /// uncentred coordinates form a lower triangle.
+    pub fn pivots(&self) -> Option<&[usize]> {
+        match &self.span.map {
+            Map::Cholesky { pivots, .. } => Some(pivots),
+            _ => None,
+        }
     }
 
     /// The number of coordinates, which may be zero.
@@ -170,9 +181,7 @@ impl Basis {
             }
             Map::Cholesky { pivots, factor } => {
                 let mut solved = directions.clone();
-                let threads = decomposition_threads(factor.len() * directions.ncols());
-                let upper = view(factor).transpose();
-                solve_upper_triangular_in_place(upper, view_mut(&mut solved), threads);
+                solve_lower_transposed(factor, view_mut(&mut solved));
                 (Some(pivots.clone()), solved)
             }
         };
@@ -215,6 +224,5 @@ fn centring_absorbs_translation(kernel: &Kernel) -> bool {
 
 /// Replaces each row `v` by `factor⁻¹ v`, for a lower triangular factor.
 fn solve_rows(factor: &DMatrix<f64>, rows: &mut DMatrix<f64>) {
-    let threads = decomposition_threads(factor.len() * rows.nrows());
-    solve_lower_triangular_in_place(view(factor), view_mut(rows).transpose_mut(), threads);
+    solve_lower(factor, view_mut(rows).transpose_mut());
 }
