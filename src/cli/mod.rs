@@ -12,8 +12,8 @@ mod summary;
 mod table;
 
 mod audit;
-mod compare;
 mod bradley_terry;
+mod compare;
 mod demo;
 mod embed;
 mod fit;

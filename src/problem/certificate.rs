@@ -147,9 +147,11 @@ impl Dual {
         let size = self.matrix.nrows();
         let mut slack = witness.unwrap_or_else(|| DMatrix::zeros(size, size));
         // Any positive cⱼ give (Σ |xⱼ| √eⱼ)² ≤ (Σ eₗ/cₗ)(Σ cⱼxⱼ²). These bound the diagonal, so the
-        // padding is a small share of each entry whatever the scales of the features.
+        // padding is a small share of each entry whatever the scales of the features. The floor
+        // keeps a coordinate on which W and H both vanish from inflating the share of the others.
+        let floor = trace + slack.diagonal().amax();
         let sizes: DVector<f64> =
-            (slack.diagonal() + scale * self.matrix.diagonal().abs()).add_scalar(trace);
+            (slack.diagonal() + scale * self.matrix.diagonal().abs()).add_scalar(floor);
         let forming = scale * self.rounding.component_div(&sizes).sum();
         // A Cholesky factorisation that succeeds is exact for a matrix within (r + 1) ε √(XⱼⱼXₗₗ)
         // of X, entry by entry. Four more roundings form X.

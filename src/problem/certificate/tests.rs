@@ -86,6 +86,12 @@ fn the_rounding_with_users_follows_the_standard_bound() {
     let expected = relative * 2.0 * spread + (relative * 2.25 + 2.0 * 1.5 * slip) / 4.0;
     assert_near(rounding(&prefers(dmatrix![1.0; 3.0])), expected, 1e-12);
 
+    // A tie makes B zero, so τ = 1 and the allowance is 2δ².
+    let (tie, ideal) = (Comparison::preference(0, 0, 1).tied(), 1e-20);
+    let tied = problem(dmatrix![1.0; 3.0], &[tie], Penalty { ideal, ..penalty });
+    let expected = relative * 2.0 * spread + 2.0 * slip * slip / ideal;
+    assert_near(Dual::new(&tied, &[0.75; 2]).unwrap().rounding[0], expected, 1e-12);
+
     // At the origin only underflow is left.
     let origin = prefers(dmatrix![0.0; 0.0]);
     assert_eq!(rounding(&origin), f64::MIN_POSITIVE * (4.0 + 0.25));
@@ -102,20 +108,22 @@ fn a_slack_matrix_is_accepted_only_past_its_padding() {
         };
         assert!(accepts(1.1 * share * 6.0) && !accepts(0.9 * share * 6.0), "{rounding:?}");
     }
-    // A witness of 2 brings the size to 2 + 3 + 1.
+    // A witness of 2 brings the size to 2 + 3 + (1 + 2).
     let accepts = |room: f64| {
         dual(dmatrix![3.0 - room], dvector![0.0]).accepts(1.0, 1.0, Some(dmatrix![2.0]))
     };
-    assert!(accepts(40.0 * EPSILON) && !accepts(32.0 * EPSILON));
+    assert!(accepts(52.0 * EPSILON) && !accepts(44.0 * EPSILON));
 }
 
 #[test]
 fn the_value_is_lowered_by_the_rounding_in_its_sums() {
-    let dual = Dual { offset_rounding: 1e-3, ..dual(DMatrix::zeros(3, 3), DVector::zeros(3)) };
-    // θμ = ¼ gains ¼, the offset 4 takes 1, and the cost takes 2: 74 roundings of their sizes.
-    let allowance = 74.0 * EPSILON * (0.25 + 0.25 * (1.0 + 4.0) + 2.0);
-    let lost = (0.25 - 1.0 - 2.0 - 0.5e-3) - dual.value(&line(1.0, 0.0, 0.5), 0.5, 2.0);
-    assert_near(lost, allowance, 0.012);
+    let penalty = line(1.0, 0.0, 0.5).penalty();
+    let problem = problem(dmatrix![1.0; 2.0; 4.0], &[Comparison::triplet(0, 1, 2).tied()], penalty);
+    let zero = dual(DMatrix::zeros(3, 3), DVector::zeros(3));
+    let dual = Dual { forces: vec![0.5, 0.0], offset_rounding: 1e-3, ..zero };
+    // θμ = ¼ gains ¼, the offset 4 takes 1, and the cost takes 2: 2 + 9 + 64 roundings of each.
+    let allowance = 75.0 * EPSILON * (0.25 + 0.25 * (1.0 + 4.0) + 2.0);
+    assert_near((0.25 - 1.0 - 2.0 - 0.5e-3) - dual.value(&problem, 0.5, 2.0), allowance, 0.01);
 }
 
 #[test]
@@ -155,4 +163,33 @@ fn the_witness_is_padded_in_proportion_to_its_size() {
     let problem = line(1.0, 36.0, 0.0);
     let bound = Dual::new(&problem, &[0.5]).unwrap().bound_with_witness(&problem).unwrap();
     assert_near(0.375 - bound, 24e-8 / 72.0, 1e-4);
+}
+
+#[test]
+fn a_constant_feature_does_not_weaken_the_witness() {
+    let items = dmatrix![1.0, 30.0; 2.0, 30.0; 4.0, 30.0];
+    let problem = problem(items, &[Comparison::triplet(0, 1, 2)], line(0.0, 64.0, 0.0).penalty());
+    assert_near(lower_bound(&problem, &[0.5]).unwrap().unwrap(), 0.375, 1e-8);
+}
+
+/// The bound on the rounding counts one term for each point, however often a pair is compared.
+#[test]
+fn repeated_pairs_are_merged_before_they_are_summed() {
+    let items = DMatrix::from_fn(60, 1, |item, _| (item as f64 + 2.0).ln());
+    let cycle: Vec<_> = (1..=40).map(|near| Comparison::triplet(0, near, near % 40 + 1)).collect();
+    let problem = problem(items, &cycle, line(1.0, 0.0, 0.0).penalty());
+    assert_eq!(Dual::new(&problem, &[0.7; 40]).unwrap().matrix[0], 0.0);
+}
+
+#[test]
+fn threads_do_not_change_the_matrix() {
+    let items = DMatrix::from_fn(400, 64, |item, axis| ((item * (axis + 3)) % 17) as f64);
+    let triplets = (0..4400).map(|n| Comparison::triplet(n % 400, n / 400, 20 + n % 371));
+    let problem = problem(items, &triplets.collect::<Vec<_>>(), line(1.0, 0.0, 0.0).penalty());
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Dual::new(&problem, &[0.5; 4400]).unwrap().matrix)
+    };
+    let (alone, shared) = (on(1), on(2));
+    assert!((&alone - shared).amax() <= 1e-12 * alone.amax());
 }
