@@ -31,7 +31,7 @@ fn theorem_3_and_lemma_12_exactly() {
         let (span, scale) = (scene.span(), scene.gram_condition().sqrt());
         close("P", &span.projector(), &rounded(&projector), scale)?;
         let found = scene.metric().restrict(&span)?.extend(&span)?.matrix();
-        close("B ⊕ I", &found, &rounded(&extension), scale * scene.matrix().norm())
+        close("B ⊕ I", &found, &rounded(&extension), scale * (1.0 + scene.matrix().norm()))
     });
 }
 

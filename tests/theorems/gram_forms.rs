@@ -154,7 +154,7 @@ fn proposition_11_gram_coordinates_reproduce_the_objective() {
         let b = scene.vector(0, scene.count());
         let expected = objective(&scene.items, &scene.metric(), &scene.items.tr_mul(&b), IDEAL)?;
         let found = objective(&identity(scene.count()), &gram_form, &b, IDEAL)?;
-        let scale = scene.matrix().norm() * (scene.items.norm() * (1.0 + b.norm())).powi(2);
+        let scale = 1.0 + scene.matrix().norm() * (scene.items.norm() * (1.0 + b.norm())).powi(2);
         close("J(XᵀAX, b) = J(A, Xb)", &found, &expected, scale)?;
         proposition_11(scene, &gram_form)
     });

@@ -2,9 +2,11 @@
 //! same check must reject. `docs/mathematics.md` has the index.
 
 mod certificate;
+mod corrections;
 mod exact_identities;
 mod gram_forms;
 mod inner_products;
+mod optima;
 mod orthonormal_bases;
 mod projection;
 mod refusals;

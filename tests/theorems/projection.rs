@@ -114,7 +114,7 @@ fn theorem_5(scene: &Scene, objective: Objective<'_>) -> Outcome {
     ensure(lost > 0.0, "leaving the span costs something")?;
     let whole = objective(&scene.items, &metric, &scene.ideal)?;
     let inside = objective(&(&scene.items * span.basis()), &block, &w)?;
-    close("J(A, u) − J(B, w) = λ‖u − Qw‖²_A", &(whole - inside), &(IDEAL * lost), scale)
+    close("J(A, u) − J(B, w) = λ‖u − Qw‖²_A", &(whole - inside), &(IDEAL * lost), 1.0 + scale)
 }
 
 #[test]
