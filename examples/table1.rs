@@ -38,14 +38,14 @@ fn circles(random: &mut impl Rng) -> Result<Dataset> {
 }
 
 /// The accuracy of the rule that made the data, applied to the noisy points.
-fn accuracy_of_the_true_rule(test: &Dataset) -> Result<f64> {
-    let points = coordinates(test, &Kernel::Linear)?;
-    let right = test.comparisons.iter().filter(|comparison| {
+fn accuracy_of_the_true_rule(dataset: &Dataset) -> Result<f64> {
+    let points = coordinates(dataset, &Kernel::Linear)?;
+    let right = dataset.comparisons.iter().filter(|comparison| {
         let pair: Vec<usize> = comparison.relation.items().collect();
         let across = points.row(pair[0]) - points.row(pair[1]);
         (across.norm() < INNER + OUTER) == (across[0] > 0.0)
     });
-    Ok(right.count() as f64 / test.comparisons.len() as f64)
+    Ok(right.count() as f64 / dataset.comparisons.len() as f64)
 }
 
 fn percent_wrong(accuracies: &[f64]) -> String {
@@ -54,21 +54,26 @@ fn percent_wrong(accuracies: &[f64]) -> String {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let runs: u64 = std::env::args().nth(1).map_or(Ok(100), |runs| runs.parse())?;
-    let mut splits = Vec::new();
+    let (mut splits, mut floor) = (Vec::new(), Vec::new());
     for seed in 0..runs {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        splits.push(Split::new(&circles(&mut random)?, &mut random));
+        let dataset = circles(&mut random)?;
+        floor.push(accuracy_of_the_true_rule(&dataset)?);
+        splits.push(Split::new(&dataset, &mut random));
     }
 
     println!("Test error in percent, mean ± standard error over {runs} runs\n");
-    println!("| setting | published | Adam | exact | Adam's objective | optimum |");
-    println!("| --- | --- | --- | --- | --- | --- |");
+    println!(
+        "| setting | published | Adam | exact | Adam's objective | optimum | confirmed optima |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (name, kernel, ideal, published) in [
         ("no kernel", Kernel::Linear, 0.0, "62"),
         ("kernel, λ = 0", Kernel::Circular, 0.0, "17"),
         ("kernel, λ = 10⁻⁴", Kernel::Circular, 1e-4, "0.6"),
     ] {
         let (mut accuracies, mut objectives) = ([vec![], vec![]], [vec![], vec![]]);
+        let mut confirmed = 0;
         for (split, seed) in splits.iter().zip(0..) {
             let coordinates = coordinates(&split.train, &kernel)?;
             let train = pose(&coordinates, &split.train, ideal)?;
@@ -76,9 +81,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let control = Control { seed, ..Control::default() };
             let solutions =
                 [adam(&train, &Adam::default(), &control)?, clarabel(&train, &control)?];
-            if !solutions[1].status.is_solved() {
-                eprintln!("{name}, run {seed}: Clarabel's status is {}", solutions[1].status);
-            }
+            confirmed += usize::from(solutions[1].status.is_solved());
             for (index, solution) in solutions.iter().enumerate() {
                 accuracies[index].push(accuracy(&test, &solution.factor)?);
                 objectives[index].push(solution.certificate.objective);
@@ -86,11 +89,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         let errors = accuracies.map(|values| percent_wrong(&values)).join(" | ");
         let objectives = objectives.map(|values| summary(values.into_iter(), 3)).join(" | ");
-        println!("| {name} | {published} | {errors} | {objectives} |");
+        println!("| {name} | {published} | {errors} | {objectives} | {confirmed} |");
     }
-    let floor = splits.iter().map(|split| accuracy_of_the_true_rule(&split.test));
-    println!("| the true rule | | | {} | | |", percent_wrong(&floor.collect::<Result<Vec<_>>>()?));
+    println!("| the true rule, on all pairs | | | {} | | | |", percent_wrong(&floor));
     let defaults = splits.iter().map(Split::accuracy_of_defaults).collect::<Result<Vec<_>>>()?;
-    println!("| our defaults | | | {} | | |", percent_wrong(&defaults));
+    println!("| our defaults | | | {} | | | |", percent_wrong(&defaults));
     Ok(())
 }

@@ -21,28 +21,25 @@ use representer::{Control, Dataset, Kernel};
 use support::{Split, accuracy, coordinates, pose, summary};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-type Method = fn(&Problem, &Control) -> Result<Factor>;
+/// Gives a model, and whether it is confirmed to be optimal.
+type Method = fn(&Problem, &Control) -> Result<(Factor, bool)>;
 
-fn by_adam(problem: &Problem, control: &Control) -> Result<Factor> {
-    Ok(adam(problem, &Adam::default(), control)?.factor)
+fn by_adam(problem: &Problem, control: &Control) -> Result<(Factor, bool)> {
+    let solution = adam(problem, &Adam::default(), control)?;
+    Ok((solution.factor, solution.status.is_solved()))
 }
 
-fn by_clarabel(problem: &Problem, control: &Control) -> Result<Factor> {
+fn by_clarabel(problem: &Problem, control: &Control) -> Result<(Factor, bool)> {
     let solution = clarabel(problem, control)?;
-    if !solution.status.is_solved() {
-        eprintln!("split {}: Clarabel's status is {}", control.seed, solution.status);
-    }
-    Ok(solution.factor)
+    Ok((solution.factor, solution.status.is_solved()))
 }
 
 /// A Gaussian kernel makes the animals independent, so free scores solve the problem.
-fn by_free_scores(problem: &Problem, control: &Control) -> Result<Factor> {
+fn by_free_scores(problem: &Problem, control: &Control) -> Result<(Factor, bool)> {
     let free = FreeScores::new(problem).ok_or("the contests must all be one user's preferences")?;
     let factor = free.factor(problem)?;
-    if !certify(problem, &factor, &[])?.proves(control.tolerance) {
-        eprintln!("split {}: the model misses the free-score bound", control.seed);
-    }
-    Ok(factor)
+    let proven = certify(problem, &factor, &[])?.proves(control.tolerance);
+    Ok((factor, proven))
 }
 
 fn read(folder: &Path) -> Result<Dataset> {
@@ -52,7 +49,7 @@ fn read(folder: &Path) -> Result<Dataset> {
         .dataset)
 }
 
-/// The cells for the test accuracy, the training objective and the milliseconds of one fit.
+/// The cells for the test accuracy, the training objective, the confirmed optima and the time.
 fn measure(
     method: Method,
     coordinates: &DMatrix<f64>,
@@ -60,25 +57,32 @@ fn measure(
     ideal: f64,
 ) -> Result<String> {
     let (mut accuracies, mut objectives, mut seconds) = (Vec::new(), Vec::new(), 0.0);
+    let mut confirmed = 0;
     for (split, seed) in splits.iter().zip(0..) {
         let train = pose(coordinates, &split.train, ideal)?;
         let started = std::time::Instant::now();
-        let factor = method(&train, &Control { seed, ..Control::default() })?;
+        let (factor, is_optimal) = method(&train, &Control { seed, ..Control::default() })?;
         seconds += started.elapsed().as_secs_f64();
+        confirmed += usize::from(is_optimal);
         accuracies.push(accuracy(&pose(coordinates, &split.test, ideal)?, &factor)?);
         objectives.push(train.objective(&factor)?);
     }
     let [accuracy, objective] =
         [accuracies, objectives].map(|values| summary(values.into_iter(), 3));
-    Ok(format!("{accuracy} | {objective} | {:.0}", 1e3 * seconds / splits.len() as f64))
+    Ok(format!(
+        "{accuracy} | {objective} | {confirmed} | {:.0}",
+        1e3 * seconds / splits.len() as f64
+    ))
 }
 
 fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).ok_or("usage: table2 FOLDER [SPLITS]")?;
     let count: u64 = std::env::args().nth(2).map_or(Ok(100), |count| count.parse())?;
     println!("Mean ± standard error over {count} splits\n");
-    println!("| data | method | published | test accuracy | training objective | ms a fit |");
-    println!("| --- | --- | --- | --- | --- | --- |");
+    println!(
+        "| data | method | published | test accuracy | training objective | confirmed optima | ms a fit |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (name, ideal, with_kernel, without) in
         [("chameleons", 0.002, "0.83", "0.64"), ("flatlizards", 1e-4, "0.78", "0.70")]
     {
@@ -99,7 +103,7 @@ fn main() -> Result<()> {
         }
         let defaults = splits.iter().map(Split::accuracy_of_defaults);
         let defaults = defaults.collect::<representer::Result<Vec<_>>>()?;
-        println!("| {name} | our defaults | | {} | | |", summary(defaults.into_iter(), 3));
+        println!("| {name} | our defaults | | {} | | | |", summary(defaults.into_iter(), 3));
     }
     Ok(())
 }
