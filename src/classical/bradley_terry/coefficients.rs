@@ -19,7 +19,8 @@ pub struct Coefficient {
     /// The feature's header, or `header=category`.
     pub name: String,
     /// `None` for a constant and, without a ridge, for a feature that the contests cannot tell from
-    /// the others. The first category of a column is such a one: the rest are relative to it.
+    /// the others. So is the first category of a column that no item lacks: the rest are relative
+    /// to it.
     #[serde(flatten)]
     pub estimate: Option<Estimate>,
 }
