@@ -47,11 +47,11 @@ proptest! {
         let size = kernel.diagonal(&everyone).unwrap().max();
         let (old, all) = (basis.coordinates(), basis.project(&everyone).unwrap());
         prop_assert!(basis.is_exact() && basis.residual() == 0.0);
-        assert_close(&(old * old.transpose()), &expected.view((0, 0), (count, count)), 1e-11 * size);
+        assert_close(&(old * old.transpose()), expected.view((0, 0), (count, count)), 1e-11 * size);
 
         // A direction that is dropped at 10⁻¹³ holds up to the square root of that of a new item.
-        assert_close(&all.coordinates.rows(0, count), old, 1e-7 * size.sqrt());
-        assert_close(&(&all.coordinates * old.transpose()), &expected.columns(0, count), 1e-6 * size);
+        assert_close(all.coordinates.rows(0, count), old, 1e-7 * size.sqrt());
+        assert_close(&(&all.coordinates * old.transpose()), expected.columns(0, count), 1e-6 * size);
         prop_assert!(all.novelty.rows(0, count).iter().all(|&novelty| novelty == 0.0));
         let norm = |item, _| all.coordinates.row(item).norm_squared() + f64::powi(all.novelty[item], 2);
         assert_close(&DVector::from_fn(count + 3, norm), &expected.diagonal(), 1e-4 * size);
