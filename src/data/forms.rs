@@ -104,6 +104,11 @@ pub fn odd_one_out(odd: usize, set: &[usize]) -> Result<Vec<Comparison>, DataErr
     Ok(alike.iter().flat_map(from).collect())
 }
 
+/// The usual `per_item` for [`class_labels`]: each item's share of a million triplets, from 4 to 100.
+pub fn triplets_per_item(items: usize) -> usize {
+    (1_000_000 / items.max(1)).clamp(4, 100)
+}
+
 /// Triplets in which an item is nearer one of its own class than one of another.
 ///
 /// `labels` pairs distinct items with their classes. Each item anchors all such triplets or,

@@ -7,10 +7,6 @@ use super::{Fault, cell};
 use crate::data::text::shortened;
 use crate::data::{DataError, forms};
 
-/// Each item anchors its share of this many triplets, within [`PER_ITEM`].
-const TRIPLETS: usize = 1_000_000;
-const PER_ITEM: (usize, usize) = (4, 100);
-
 /// The columns of such a file.
 pub struct Labels {
     item: usize,
@@ -48,7 +44,7 @@ impl Labels {
         // The sample must not depend on the order of the rows.
         let ids = batch.items.ids();
         labels.sort_by_cached_key(|&(item, _)| id_order(ids[item]));
-        let per_item = (TRIPLETS / labels.len().max(1)).clamp(PER_ITEM.0, PER_ITEM.1);
+        let per_item = forms::triplets_per_item(labels.len());
         let triplets = forms::class_labels(&labels, per_item, 0)?;
         if triplets.is_empty() {
             return Err(table.file_fault(Fault::TooFewClasses));
