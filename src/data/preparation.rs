@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::text::listed;
+use super::text::{listed, near_twins};
 use super::{Column, DataError, Items, Values, limits};
 use crate::linalg;
 
@@ -176,13 +176,16 @@ impl Preparation {
 
     /// How the features were read, as lines that are safe to print.
     pub fn summary(&self) -> Vec<String> {
-        let [mut numeric, mut categorical, mut filled, mut empty, mut constant] =
-            [const { Vec::new() }; 5];
+        let [mut numeric, mut categorical, mut filled, mut empty, mut constant, mut twins] =
+            [const { Vec::new() }; 6];
         for Prepared { name, missing, rule } in &self.columns {
             match rule {
                 Rule::Numeric { deviation: 0.0, .. } => constant.push(name.clone()),
                 Rule::Numeric { .. } => numeric.push(name.clone()),
-                Rule::Categorical(all) => categorical.push(format!("{name} ({})", all.len())),
+                Rule::Categorical(all) => {
+                    categorical.push(format!("{name} ({})", all.len()));
+                    twins.extend(near_twins(all.iter().map(String::as_str)));
+                }
             }
             if *missing > 0 {
                 let is_numeric = matches!(rule, Rule::Numeric { .. });
@@ -197,6 +200,7 @@ impl Preparation {
         [
             (numbers, numeric),
             ("categorical, a 0/1 feature for each category", categorical),
+            ("spelled nearly alike, but kept as different categories", twins),
             (constants, constant),
             ("missing values filled in with the mean", filled),
             ("missing values put in no category", empty),

@@ -50,6 +50,17 @@ pub fn nearest_name<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) 
         .map(|(_, name)| name)
 }
 
+/// Pairs of distinct `names` that differ only in case, leading zeros, or a final `.` or `.0`.
+pub(super) fn near_twins<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut spellings = foldhash::HashMap::default();
+    let twin = |name: &'a str| {
+        let plain = name.strip_suffix(".0").unwrap_or(name).trim_end_matches('.');
+        let other = spellings.insert(plain.trim_start_matches('0').to_lowercase(), name)?;
+        Some(format!("{other} and {name}"))
+    };
+    names.into_iter().filter_map(twin).collect()
+}
+
 /// A header without its case, spaces, underscores and hyphens.
 pub(super) fn header_key(header: &str) -> String {
     let kept = header.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-');

@@ -80,6 +80,12 @@ fn numbered_headers_are_headers_but_a_row_of_data_is_not() {
 }
 
 #[test]
+fn an_item_called_id_is_not_the_header() {
+    let read = items("country,x\nfr,1\nid,2\njp,3\n").dataset().items;
+    assert_eq!(read.ids().unwrap(), ["fr", "id", "jp"]);
+}
+
+#[test]
 fn class_labels_are_not_also_a_feature() {
     let table = "id,x,label\na,1,cat\nb,2,cat\nc,3,dog\n";
     assert_eq!(headers(&Files::of(Form::Labels, table).items(table).dataset().items), ["x"]);

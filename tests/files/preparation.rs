@@ -63,6 +63,13 @@ fn new_items_are_matched_by_header_and_get_the_training_statistics() {
 }
 
 #[test]
+fn categories_that_are_spelled_nearly_alike_are_pointed_out() {
+    let items = items("id,kind\na,soft\nb,Soft.\nc,soft\n").dataset().items;
+    let summary = Preparation::fit(&items, &[0, 1, 2], Scale::Standard).unwrap().summary();
+    assert_mentions(&summary[1], &["different categories: Soft. and soft"]);
+}
+
+#[test]
 fn extreme_units_and_origins_standardise_alike() {
     for (unit, origin) in [(1e-200, 0.0), (1e140, 0.0), (1.0, 1e14)] {
         let items = Items::from_matrix(&dmatrix![origin + unit; origin + 3.0 * unit]).unwrap();

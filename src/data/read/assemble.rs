@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::batch::{Batch, Names, id_order};
 use super::comparisons::ComparisonFile;
 use super::{Fault, cell};
-use crate::data::text::{listed, nearest_name, shortened};
+use crate::data::text::{listed, near_twins, nearest_name, shortened};
 use crate::data::{Column, Comparison, DataError, Dataset, Items, Values, limits};
 use crate::linalg;
 
@@ -58,12 +58,7 @@ pub fn doubtful_ids(ids: &[String], what: &str) -> Vec<String> {
     if !missing.is_empty() {
         notes.push(format!("read as {what}, not as missing values: {}", listed(&missing)));
     }
-    let mut spellings = HashMap::default();
-    let twins = ids.iter().filter_map(|id| {
-        let plain = id.strip_suffix(".0").unwrap_or(id).trim_start_matches('0').to_lowercase();
-        spellings.insert(plain, id).map(|other| format!("{other} and {id}"))
-    });
-    let twins: Vec<_> = twins.collect();
+    let twins = near_twins(ids.iter().map(String::as_str));
     if !twins.is_empty() {
         notes.push(format!("ids are text, so these are different {what}: {}", listed(&twins)));
     }

@@ -9,7 +9,7 @@ use super::features::{Kind, Tally, is_free_text};
 use super::roles::{Roles, is_unnamed};
 use super::table::{Spot, Table};
 use super::{Fault, Reading, id_column};
-use crate::data::text::{HeaderIndex, header_key, listed, nearest_name, shortened};
+use crate::data::text::{HeaderIndex, listed, nearest_name, shortened};
 use crate::data::{Column, DataError, Items, Values, limits};
 
 /// What the other files and the model expect of an items file.
@@ -40,7 +40,11 @@ pub fn read(
     bytes: &[u8],
     expected: &Expected,
 ) -> Result<Items, DataError> {
-    let starts_with_id = |line: &[String]| line.len() > 1 && header_key(&line[0]) == "id";
+    let starts_with_id = |line: &[String]| {
+        // "ID" may also be the id of an item, such as Indonesia.
+        let named = line.iter().all(|header| cell::number(header).is_none());
+        line.len() > 1 && line[0] == "id" && named
+    };
     let table = Table::new(path, bytes, reading.encoding, starts_with_id)?;
     check_header(&table)?;
     reading.notes.extend(table.title_note());
