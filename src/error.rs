@@ -4,6 +4,7 @@ use crate::classical::ClassicalError;
 use crate::data::DataError;
 use crate::kernel::KernelError;
 use crate::learn::AuditError;
+use crate::learn::SplitError;
 use crate::linalg::NoConvergence;
 use crate::model::ModelError;
 use crate::problem::ProblemError;
@@ -34,6 +35,9 @@ pub enum Error {
     /// A regression or interpolation has no answer.
     #[error(transparent)]
     Classical(#[from] ClassicalError),
+    /// A train/test split is at fault.
+    #[error(transparent)]
+    Split(#[from] SplitError),
     /// A matrix decomposition failed.
     #[error(transparent)]
     Decomposition(#[from] NoConvergence),

@@ -15,7 +15,7 @@ use super::exit::Failure;
 pub const SCALES: [(&str, Scale); 2] = [("standard", Scale::Standard), ("none", Scale::None)];
 const BASES: [(&str, BasisKind); 3] =
     [("auto", BasisKind::Auto), ("eigen", BasisKind::Eigen), ("cholesky", BasisKind::Cholesky)];
-const FOLDS: [(&str, Folds); 3] =
+pub const FOLDS: [(&str, Folds); 3] =
     [("comparison", Folds::Comparison), ("item", Folds::Item), ("user", Folds::User)];
 
 /// The problem to pose, and how to solve it.

@@ -16,6 +16,7 @@ mod bradley_terry;
 mod compare;
 mod demo;
 mod embed;
+mod evaluate;
 mod fit;
 mod predict;
 mod rank;
@@ -67,6 +68,8 @@ enum Command {
     Audit(audit::Args),
     /// Fit the Bradley–Terry model: scores, or coefficients with standard errors
     BradleyTerry(bradley_terry::Args),
+    /// Measure accuracy on repeated train/test splits, tuning inside each, beside baselines
+    Evaluate(evaluate::Args),
 }
 
 impl Cli {
@@ -88,6 +91,7 @@ impl Cli {
             Command::Compare(args) => compare::run(args, output),
             Command::Audit(args) => audit::run(args, output),
             Command::BradleyTerry(args) => bradley_terry::run(args, output),
+            Command::Evaluate(args) => evaluate::run(args, output),
         }
     }
 }

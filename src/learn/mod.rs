@@ -4,7 +4,9 @@ mod audit;
 mod compare;
 mod estimator;
 mod euclidean;
+mod evaluate;
 mod reference;
+mod splits;
 mod tune;
 
 pub use audit::{
@@ -15,4 +17,6 @@ pub use compare::{
     CompareOptions, Holdout, Skipped, SolverComparison, SolverRun, compare, compare_models,
 };
 pub use estimator::{Folds, KernelChoice, Learner};
+pub use evaluate::{Estimate, Evaluation, Method, evaluate};
 pub use reference::{Reference, ReferenceKind};
+pub use splits::{Split, SplitError, Withheld};

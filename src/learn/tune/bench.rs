@@ -132,6 +132,11 @@ impl Walker<'_> {
     fn fit(&self, fold: usize, penalty: Penalty) -> Result<(Factor, Vec<f64>)> {
         let (training, held_out) = &self.problems[fold];
         let (space, seen) = (fold % self.paths.len(), &self.bench.folds[fold].seen);
+        // The penalty is for all the data. Against the mean loss of a part, the same prior weighs more.
+        let share = training.comparisons().total_weight();
+        let [trace, frobenius, ideal] =
+            [penalty.trace, penalty.frobenius, penalty.ideal].map(|whole| whole / share);
+        let penalty = Penalty { trace, frobenius, ideal, ..penalty };
         let factor =
             self.paths[space].solve(&training.with_penalty(penalty)?, &self.factors[fold])?;
 

@@ -9,8 +9,6 @@ use crate::learn::Folds;
 use crate::model::Compacted;
 use crate::problem::{ComparisonSet, Row};
 
-const FOLDS: usize = 5;
-
 /// One split of the comparisons. Both sides keep every node's number.
 pub(super) struct Fold {
     pub training: Arc<ComparisonSet>,
@@ -19,39 +17,34 @@ pub(super) struct Fold {
     pub seen: Vec<bool>,
 }
 
-/// How many folds to use. Few rows are dealt twice over, and many need only one hold-out set.
-fn wanted(rows: usize) -> usize {
+/// Into how many parts to deal, and how many of those to hold out in turn.
+///
+/// Few rows need training sets close to the whole, and many need only one hold-out set.
+fn plan(rows: usize, by: Folds) -> (usize, usize) {
     match rows {
-        0..500 => 2 * FOLDS,
-        500..5_000 => FOLDS,
-        5_000..20_000 => 2,
-        _ => 1,
+        // Each fold by item needs a basis of its own.
+        0..300 if by != Folds::Item => (10, 10),
+        0..5_000 => (5, 5),
+        5_000..20_000 => (5, 2),
+        _ => (5, 1),
     }
 }
 
 /// The folds that have rows on both sides; none if the data cannot be split.
 pub(super) fn deal(dataset: &Dataset, data: &Compacted, by: Folds, seed: u64) -> Vec<Fold> {
-    let (set, count) = (&data.comparisons, wanted(data.comparisons.rows().len()));
-    let mut folds = Vec::new();
-    for round in 0..count.div_ceil(FOLDS) {
-        let seed = seed.wrapping_mul(2).wrapping_add(round as u64);
-        let items = data
-            .items
-            .iter()
-            .map(|&item| xxh3_64_with_seed(dataset.items.id(item).as_bytes(), seed));
-        let users =
-            data.users.iter().map(|&user| xxh3_64_with_seed(dataset.users[user].as_bytes(), !seed));
-        let nodes: Vec<u64> = items.chain(users).collect();
-        let masks = held_out_masks(set, &nodes, by);
-        folds.extend(
-            (0..count.min(FOLDS)).filter_map(|fold| split(set, |row| masks[row] >> fold & 1 == 1)),
-        );
-    }
-    folds
+    let set = &data.comparisons;
+    let (parts, used) = plan(set.rows().len(), by);
+    let items =
+        data.items.iter().map(|&item| xxh3_64_with_seed(dataset.items.id(item).as_bytes(), seed));
+    let users =
+        data.users.iter().map(|&user| xxh3_64_with_seed(dataset.users[user].as_bytes(), !seed));
+    let masks = held_out_masks(set, &items.chain(users).collect::<Vec<_>>(), by, parts);
+    (0..used).filter_map(|fold| split(set, |row| masks[row] >> fold & 1 == 1)).collect()
 }
 
 /// For each row, one bit for each fold that holds it out.
-fn held_out_masks(set: &ComparisonSet, nodes: &[u64], by: Folds) -> Vec<u8> {
+fn held_out_masks(set: &ComparisonSet, nodes: &[u64], by: Folds, parts: usize) -> Vec<u16> {
+    let round_robin = |hashes: &[u64]| round_robin(hashes, parts);
     let held = match by {
         Folds::Comparison => {
             return round_robin(
@@ -75,12 +68,12 @@ fn hash_row(row: &Row, nodes: &[u64]) -> u64 {
 }
 
 /// Deals the distinct hashes in turn, in increasing order, and returns each one's fold as a bit.
-fn round_robin(hashes: &[u64]) -> Vec<u8> {
+fn round_robin(hashes: &[u64], parts: usize) -> Vec<u16> {
     let mut order: Vec<(u64, usize)> = hashes.iter().copied().zip(0..).collect();
     order.sort_unstable();
     let mut masks = vec![0; hashes.len()];
     for (turn, equal) in order.chunk_by(|left, right| left.0 == right.0).enumerate() {
-        equal.iter().for_each(|&(_, index)| masks[index] = 1 << (turn % FOLDS));
+        equal.iter().for_each(|&(_, index)| masks[index] = 1 << (turn % parts));
     }
     masks
 }
@@ -112,7 +105,7 @@ mod tests {
         let dataset = planted.generate().dataset;
         let data = Compacted::new(&dataset).unwrap();
         let folds = deal(&dataset, &data, by, 0);
-        assert!(folds.len() >= FOLDS);
+        assert!(folds.len() >= 5);
         (data, folds)
     }
 

@@ -4,6 +4,7 @@
 //! the best so far by a share of the standard error, which keeps little data from chasing noise.
 
 mod bench;
+mod candidates;
 mod folds;
 mod outcome;
 mod search;
@@ -11,15 +12,19 @@ mod search;
 use std::time::Instant;
 
 pub(super) use self::bench::total_variance;
+use self::candidates::{FIRST_RUNG, Family, explore, first_ratio};
 use self::outcome::Outcome;
-use self::search::{Found, Search, Shape, first_strength, penalty, rounded};
+use self::search::{Found, Search, first_strength, penalty, rounded};
 use super::euclidean::Euclidean;
 use super::{KernelChoice, Learner};
 use crate::Result;
 use crate::data::{Dataset, Preparation};
-use crate::kernel::{Kernel, Points};
+use crate::kernel::Kernel;
 use crate::model::{Compacted, HeldOut, ModelError, Settings, Tuning, points_of};
 use crate::problem::Penalty;
+
+/// Plain distance stands unless a learned metric beats it by this many standard errors.
+const LEAD_OVER_PLAIN: f64 = 1.0;
 
 /// The learner's settings with the unset ones chosen, and the trials if any ran.
 ///
@@ -51,7 +56,7 @@ pub(super) fn choose(learner: &Learner, dataset: &Dataset) -> Result<(Settings, 
         &Preparation::fit(&dataset.items, &data.items, scale)?,
     )?;
     let family = Family::new(learner, &points);
-    let first = family.kernel(0);
+    let first = family.kernel(FIRST_RUNG);
     if !dataset.items.has_features() && first.uses_features() {
         return Err(ModelError::NoFeatures { kernel: first.to_string() }.into());
     }
@@ -65,7 +70,10 @@ pub(super) fn choose(learner: &Learner, dataset: &Dataset) -> Result<(Settings, 
     if folds.is_empty() {
         let variance = if first == Kernel::Linear { family.variance } else { 1.0 };
         return Ok((
-            settings(first, penalty(learner, has_users, strength, FIRST_RATIO, variance)),
+            settings(
+                first,
+                penalty(learner, has_users, strength, first_ratio(data.users.len()), variance),
+            ),
             None,
         ));
     }
@@ -84,7 +92,7 @@ pub(super) fn choose(learner: &Learner, dataset: &Dataset) -> Result<(Settings, 
         Outcome::new(&folds, &folds.iter().map(margins).collect::<Vec<_>>(), loss)
     });
     let learns_base = !has_users && trace.is_none() && base.is_none();
-    let mut best = explore(&mut search, &family, has_users, learns_base, strength)?;
+    let mut best = explore(&mut search, &family, learns_base, strength)?;
 
     let linear_allowed =
         matches!(learner.kernel, KernelChoice::Auto | KernelChoice::Fixed(Kernel::Linear));
@@ -93,7 +101,7 @@ pub(super) fn choose(learner: &Learner, dataset: &Dataset) -> Result<(Settings, 
         // No eigenvalue of H reaches this, so A = 0: a multiplier is about 1, and ‖p‖² ≤ 4 max ‖x − mean‖².
         let trace = rounded(16.0 * family.variance * points.len() as f64);
         let trial = search.record(&Kernel::Linear, Penalty { trace, base, ..given }, plain);
-        if base > 0.0 && !best.outcome.beats(plain, 1.0, &folds) {
+        if base > 0.0 && !best.outcome.beats(plain, LEAD_OVER_PLAIN, &folds) {
             best = Found { kernel: Kernel::Linear, trial, ..best };
         }
     }
@@ -102,105 +110,4 @@ pub(super) fn choose(learner: &Learner, dataset: &Dataset) -> Result<(Settings, 
     let tuning =
         Tuning { trials: search.trials, chosen: best.trial, folds: folds.len(), euclidean };
     Ok((settings(best.kernel, penalty), Some(tuning)))
-}
-
-const FIRST_RATIO: f64 = 100.0;
-
-/// The kernels among which to choose, on a ladder from wide to narrow.
-struct Family {
-    choice: KernelChoice,
-    variance: f64,
-}
-
-impl Family {
-    fn new(learner: &Learner, points: &Points) -> Self {
-        let choice = match &learner.kernel {
-            KernelChoice::Auto if points.dimension() == 0 => KernelChoice::Fixed(Kernel::Identity),
-            KernelChoice::AnyLengthScale(kernel) if kernel.length_scale().is_none() => {
-                KernelChoice::Fixed(kernel.clone())
-            }
-            other => other.clone(),
-        };
-        Self { choice, variance: total_variance(points.features()) }
-    }
-
-    /// On rung `n`, a Gaussian kernel is `exp(−2ⁿ ‖x − y‖² / variance)`.
-    fn kernel(&self, rung: i32) -> Kernel {
-        let length_scale = rounded((self.variance / 2f64.powi(rung + 1)).sqrt());
-        match &self.choice {
-            KernelChoice::Auto => Kernel::Gaussian { length_scale },
-            KernelChoice::AnyLengthScale(kernel) => kernel.with_length_scale(length_scale),
-            KernelChoice::Fixed(kernel) => kernel.clone(),
-        }
-    }
-}
-
-/// Varies one thing at a time from the best so far.
-fn explore(
-    search: &mut Search,
-    family: &Family,
-    has_users: bool,
-    learns_base: bool,
-    strength: f64,
-) -> Result<Found> {
-    let (learner, folds) = (search.learner, search.folds);
-    let auto = matches!(family.choice, KernelChoice::Auto);
-    let own_term = auto && search.points.len() <= bench::MANY_ITEMS;
-    let with_own = |kernel: Kernel, weight: f64| match own_term && weight > 0.0 {
-        true => Kernel::Sum(vec![kernel, Kernel::Identity.scaled(weight)]),
-        false => kernel,
-    };
-    let (mut rung, mut weight) = (0_i32, 0.0);
-    let shape = Shape { ratio: FIRST_RATIO, base: 0.0 };
-    let mut best =
-        search.walk(&with_own(family.kernel(rung), weight), &[shape], strength)?.remove(0);
-    let mut challenge = |best: &mut Found, kernel: Kernel, shapes: &[Shape]| -> Result<bool> {
-        if learner.control.reason_to_stop().is_some() || shapes.is_empty() {
-            return Ok(false);
-        }
-        let before = best.trial;
-        for found in search.walk(&kernel, shapes, best.strength)? {
-            if found.outcome.beats(&best.outcome, 0.5, folds) {
-                *best = found;
-            }
-        }
-        Ok(best.trial != before)
-    };
-
-    if !matches!(family.choice, KernelChoice::Fixed(_)) {
-        let (start, shape) = (rung, best.shape);
-        for step in [-1, 1] {
-            while rung.abs() < 6
-                && challenge(&mut best, with_own(family.kernel(rung + step), weight), &[shape])?
-            {
-                rung += step;
-            }
-            if rung != start {
-                break;
-            }
-        }
-    }
-    if own_term {
-        for other in [0.03, 0.3] {
-            if challenge(&mut best, with_own(family.kernel(rung), other), &[shape])? {
-                weight = other;
-            }
-        }
-    }
-    let _ = weight;
-    let mut shapes = Vec::new();
-    if has_users && learner.trace.is_none() && learner.ideal.is_none() {
-        shapes.extend([1.0, 1e4].map(|ratio| Shape { ratio, ..shape }));
-    }
-    if learns_base {
-        shapes.extend([0.5, 1.0].map(|base| Shape { base, ..shape }));
-    }
-    let kernel = best.kernel.clone();
-    challenge(&mut best, kernel, &shapes)?;
-    if auto {
-        let shapes =
-            if learns_base { vec![shape, Shape { base: 1.0, ..shape }] } else { vec![best.shape] };
-        challenge(&mut best, Kernel::Linear, &shapes)?;
-    }
-    Ok(best)
 }

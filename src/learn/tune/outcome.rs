@@ -38,7 +38,7 @@ impl Outcome {
         let variance: f64 = differences
             .map(|((theirs, ours), weight)| (weight * (theirs - ours - gain)).powi(2))
             .sum();
-        // A row that is held out in several folds is still one row.
+        // Folds by item can hold out a row more than once, but it is still one row.
         let repeats = folds.iter().map(|fold| fold.held_out.total_weight()).sum::<f64>().max(1.0);
         gain > errors * (repeats * variance).sqrt()
     }

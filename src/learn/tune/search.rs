@@ -1,6 +1,6 @@
 //! The search: a path of penalties for each candidate, and a rule for changing one's mind.
 
-use super::bench::Bench;
+use super::bench::{Bench, Walker};
 use super::folds::Fold;
 use super::outcome::Outcome;
 use crate::Result;
@@ -15,6 +15,8 @@ const STRIDE: f64 = 2.0;
 const LONGEST_PATH: usize = 24;
 /// A path ends where a step gains less than this share of the held-out loss.
 const PLATEAU: f64 = 1e-4;
+/// A path is given up if this many more of its last gain would not catch the rival.
+const HOPE: f64 = 6.0;
 
 /// The penalties apart from their common strength `√(γλ)`, for a kernel of unit variance.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +46,7 @@ pub(super) struct Search<'a> {
 
 /// The strength that suits `rows` noisy comparisons, before any trial.
 pub(super) fn first_strength(rows: usize) -> f64 {
-    0.1 / (rows as f64).sqrt()
+    0.17 / (rows as f64).sqrt()
 }
 
 /// The learner's penalties, with the unset ones filled in.
@@ -70,62 +72,97 @@ pub(super) fn rounded(value: f64) -> f64 {
 }
 
 impl Search<'_> {
-    fn has_users(&self) -> bool {
-        self.folds[0].training.users() > 0
-    }
-
     pub fn record(&mut self, kernel: &Kernel, penalty: Penalty, outcome: &Outcome) -> usize {
         let (loss, accuracy) = (outcome.mean.loss, outcome.mean.accuracy);
         self.trials.push(Trial { kernel: kernel.to_string(), penalty, loss, accuracy });
         self.trials.len() - 1
     }
 
-    /// Walks from `strength` toward weaker penalties while the held-out loss falls, or else toward
-    /// stronger ones, for each shape in turn.
-    pub fn walk(&mut self, kernel: &Kernel, shapes: &[Shape], strength: f64) -> Result<Vec<Found>> {
-        let bench = Bench::new(self.learner, kernel, self.points, self.folds)?;
+    /// The best point on each shape's path. A path that cannot reach the loss `rival` ends early.
+    pub fn walk(
+        &mut self,
+        kernel: &Kernel,
+        shapes: &[Shape],
+        strength: f64,
+        rival: f64,
+    ) -> Result<Vec<Found>> {
+        let (learner, has_users) = (self.learner, self.folds[0].training.users() > 0);
+        let bench = Bench::new(learner, kernel, self.points, self.folds)?;
         let mut walker = bench.walker()?;
         let problem = bench.first_problem();
         let whole_base = match shapes.iter().any(|shape| shape.base > 0.0) {
             true => Euclidean::fit(&problem.points().transpose(), problem.comparisons()).base(),
             false => 0.0,
         };
-        let free =
-            self.learner.trace.is_none() || (self.has_users() && self.learner.ideal.is_none());
+        let free = learner.trace.is_none() || (has_users && learner.ideal.is_none());
         let mut found = Vec::new();
         for &shape in shapes {
-            let mut visit = |walker: &mut super::bench::Walker, strength: f64| -> Result<Found> {
+            let mut visit = |walker: &mut Walker, strength: f64| -> Result<Found> {
                 let mut penalty =
-                    penalty(self.learner, self.has_users(), strength, shape.ratio, bench.variance);
+                    penalty(learner, has_users, strength, shape.ratio, bench.variance);
                 penalty.base += rounded(shape.base * whole_base);
                 let outcome = walker.visit(penalty)?;
                 let trial = self.record(kernel, penalty, &outcome);
                 Ok(Found { kernel: kernel.clone(), shape, strength, trial, outcome })
             };
-            let mut best = visit(&mut walker, strength)?;
-            let start = walker.factors.clone();
-            for stride in [1.0 / STRIDE, STRIDE].into_iter().filter(|_| free) {
-                let mut next = strength;
-                for _ in 0..LONGEST_PATH {
-                    next *= stride;
-                    let tried = visit(&mut walker, next)?;
-                    let better = tried.outcome.mean.loss < (1.0 - PLATEAU) * best.outcome.mean.loss;
-                    // While A = 0 on every fold, a weaker penalty has not had its chance yet.
-                    let asleep =
-                        stride < 1.0 && walker.factors.iter().all(|factor| factor.rank() == 0);
-                    if better {
-                        best = tried;
-                    } else if !asleep {
-                        break;
-                    }
-                }
-                walker.factors.clone_from(&start);
-                if best.strength != strength {
-                    break;
-                }
-            }
-            found.push(best);
+            let first = visit(&mut walker, strength)?;
+            found.push(if free {
+                descend(learner, &mut walker, visit, first, rival)?
+            } else {
+                first
+            });
         }
         Ok(found)
     }
+}
+
+/// Strides toward weaker penalties while the held-out loss falls, or else toward stronger ones.
+/// Then tries the lowest point of the parabola through the best stride and its neighbours.
+fn descend(
+    learner: &Learner,
+    walker: &mut Walker,
+    mut visit: impl FnMut(&mut Walker, f64) -> Result<Found>,
+    mut best: Found,
+    rival: f64,
+) -> Result<Found> {
+    let (start, mut best_factors) = (best.strength, walker.factors.clone());
+    // The losses one stride weaker and one stride stronger than the best.
+    let mut neighbours = [f64::NAN; 2];
+    for (side, stride) in [1.0 / STRIDE, STRIDE].into_iter().enumerate() {
+        let mut next = start;
+        for _ in 0..LONGEST_PATH {
+            if learner.control.reason_to_stop().is_some() {
+                return Ok(best);
+            }
+            next *= stride;
+            let tried = visit(walker, next)?;
+            let (loss, gain) =
+                (tried.outcome.mean.loss, best.outcome.mean.loss - tried.outcome.mean.loss);
+            if gain > PLATEAU * loss {
+                neighbours[1 - side] = best.outcome.mean.loss;
+                best = tried;
+                best_factors.clone_from(&walker.factors);
+                if loss - rival > HOPE * gain {
+                    return Ok(best);
+                }
+            } else if side == 1 || walker.factors.iter().any(|factor| factor.rank() > 0) {
+                // Otherwise A = 0 on every fold, and a weaker penalty has not had its chance yet.
+                neighbours[side] = loss;
+                break;
+            }
+        }
+        walker.factors.clone_from(&best_factors);
+        if best.strength != start {
+            break;
+        }
+    }
+    let [weaker, stronger] = neighbours;
+    let shift = (weaker - stronger) / (2.0 * (weaker + stronger - 2.0 * best.outcome.mean.loss));
+    if (0.15..=0.5).contains(&shift.abs()) {
+        let tried = visit(walker, best.strength * STRIDE.powf(shift))?;
+        if tried.outcome.mean.loss < best.outcome.mean.loss {
+            best = tried;
+        }
+    }
+    Ok(best)
 }

@@ -3,6 +3,8 @@
 use super::block::Block;
 use super::real::Real;
 
+const MOST_ITERATIONS: usize = 400;
+
 /// An approximate solution of `Hessian · step = −gradient`.
 pub(super) struct Direction {
     pub step: Block<f64>,
@@ -20,7 +22,6 @@ pub(super) fn truncated<T: Real>(
     radius: f64,
     reduction: f64,
 ) -> Direction {
-    let most_iterations = 400;
     // The system is solved for a gradient of unit length, which keeps `f32` in range.
     let unit = gradient.dot(gradient).sqrt();
     let radius = radius / unit;
@@ -30,7 +31,7 @@ pub(super) fn truncated<T: Real>(
     // ⟨step, step⟩, ⟨step, direction⟩ and ⟨direction, direction⟩ in the preconditioner's norm.
     let (mut size, mut reached, mut overlap, mut stride) = (first, 0.0, 0.0, first);
     let (mut iterations, mut at_edge) = (0, false);
-    while iterations < most_iterations && !at_edge && size > reduction * reduction * first {
+    while iterations < MOST_ITERATIONS && !at_edge && size > reduction * reduction * first {
         iterations += 1;
         let product = hessian(&direction);
         let curvature = direction.dot(&product);

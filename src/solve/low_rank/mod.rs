@@ -5,7 +5,9 @@
 
 mod block;
 mod conjugate;
+mod descent;
 mod frame;
+mod iterate;
 mod line_search;
 mod newton;
 mod passes;
@@ -19,8 +21,9 @@ mod table;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use self::descent::descend;
 use self::frame::Frame;
-use self::newton::Iterate;
+use self::iterate::Iterate;
 pub(crate) use self::path::Path;
 use self::rank::Survey;
 use super::control::Run;
@@ -32,6 +35,8 @@ const MOST_ROUNDS: usize = 200;
 /// The solver gives up after this many rounds that fail to improve on the best gap.
 const PATIENCE: usize = 12;
 const MOST_STEPS_PER_ROUND: usize = 100;
+/// The share of the tolerance that is spent on room in the dual constraint.
+const DISCOUNT: f64 = 0.25;
 
 /// Solves a problem of any size to a certified optimum.
 ///
@@ -125,18 +130,18 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
         }
 
         let added =
-            iterate.add_columns(&survey, 0.5 * residual.min(0.1).max(0.1 * control.tolerance));
-        iterate.discount(0.25 * control.tolerance * scale);
-        let reached =
-            if factor.rank() > 0 { target.min(residual.max(0.01 * target)) } else { target };
+            iterate.add_columns(&survey, residual.min(0.1).max(0.1 * control.tolerance) / 2.0);
+        iterate.discount(DISCOUNT * control.tolerance * scale);
         target = if added > 0 {
             (0.1 * gap).clamp(0.1 * target, target).max(0.1 * control.tolerance)
         } else {
-            reached * (0.3 * control.tolerance / gap).clamp(0.02, 0.3)
+            // At the right rank, the gap falls in proportion to the residual.
+            let reached =
+                if factor.rank() > 0 { residual.clamp(0.01 * target, target) } else { target };
+            let wanted = reached * (0.3 * control.tolerance / gap).max(0.02);
+            let enough = if idle_rounds == 0 { 0.3 * iterate.room() } else { 0.0 };
+            wanted.max(enough).min(0.3 * reached)
         };
-        if added == 0 && idle_rounds == 0 {
-            target = target.max(0.3 * iterate.room()).min(0.3 * reached);
-        }
         idle_rounds = if gap < 0.9 * smallest_gap || added >= 8 { 0 } else { idle_rounds + 1 };
         smallest_gap = smallest_gap.min(gap);
         iterate.cautious |= idle_rounds >= 3;
@@ -145,52 +150,4 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
         }
     }
     Ok((best, Status::IterationLimit))
-}
-
-/// Takes Newton steps and moves the hinges' centres until both the residual and the loss's
-/// mismatch are within `target`. Returns the residual.
-fn descend(
-    iterate: &mut Iterate,
-    target: f64,
-    most_steps: usize,
-    control: &Control,
-) -> Result<f64, SolveError> {
-    /// Rounding leaves a residual of about this size.
-    const FLOOR: f64 = 1e-13;
-    let target = target.max(FLOOR);
-    let (mut residual, mut steps_since_centring) = (f64::INFINITY, 0);
-    let scale = (iterate.loss.value() + iterate.penalty()).max(Certificate::SMALLEST_SCALE);
-    for step in 0..most_steps {
-        iterate.decorrelate()?;
-        let gradient = iterate.gradient();
-        residual = iterate.residual(&gradient);
-        let mismatch = iterate.loss.mismatch() / scale;
-        let needed = target.max(3.0 * mismatch);
-        if residual <= needed && (step > 0 || residual <= FLOOR) {
-            if mismatch <= (0.3 * (target - iterate.room())).max(0.5 * control.tolerance) {
-                break;
-            }
-            iterate.recentre(if steps_since_centring <= 4 { 3.0 } else { 1.5 });
-            iterate.widen_reach();
-            steps_since_centring = 0;
-            continue;
-        }
-        if control.reason_to_stop().is_some() {
-            break;
-        }
-        if steps_since_centring >= 10 && iterate.problem.loss() != crate::problem::Loss::Logistic {
-            iterate.recentre(0.7);
-            steps_since_centring = 0;
-            continue;
-        }
-        if iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
-            continue;
-        }
-        let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.02, 0.3);
-        if !iterate.step(&gradient, reduction) {
-            break;
-        }
-        steps_since_centring += 1;
-    }
-    Ok(residual)
 }

@@ -73,14 +73,14 @@ impl<'a> Passes<'a> {
             let pulls =
                 table.laplacian(at.records(), pulls.map(|(row, &pull)| (table.slots(row), pull)));
             // Neighbouring rows share a slot. Dealing them out keeps each addition from waiting on the last.
-            let hands = 8;
-            let hand = curved.rows.len().div_ceil(hands).max(1);
-            let mut bends = vec![([0, 0], T::ZERO); hand * hands];
+            const HANDS: usize = 16;
+            let hand = curved.rows.len().div_ceil(HANDS).max(1);
+            let mut bends = vec![([0, 0], T::ZERO); hand * HANDS];
             for (first, (rows, values)) in
                 curved.rows.chunks(hand).zip(curved.bends.chunks(hand)).enumerate()
             {
                 for ((entry, row), &bend) in
-                    bends[first..].iter_mut().step_by(hands).zip(rows).zip(values)
+                    bends[first..].iter_mut().step_by(HANDS).zip(rows).zip(values)
                 {
                     let [near, far] = table.slots(row);
                     *entry = ([near.min(far), near.max(far)], bend);
@@ -155,14 +155,15 @@ impl<T: Real> LossHessian<T> {
         sweep::squares(&self.curved.rows, &self.curved.bends, &self.at)
     }
 
-    pub fn masses(&self) -> Vec<f64> {
-        let mut masses = vec![0.0; self.at.records()];
+    /// The net pull on each node as a row's near or far end: the diagonal of the rest of it.
+    pub fn net_pulls(&self) -> Vec<f64> {
+        let mut pulls = vec![0.0; self.at.records()];
         for terms in [&self.curved, &self.straight] {
             for (row, pull) in terms.rows.iter().zip(&terms.pulls) {
-                masses[row.far[1] as usize] += pull.widen();
-                masses[row.near[1] as usize] -= pull.widen();
+                pulls[row.far[1] as usize] += pull.widen();
+                pulls[row.near[1] as usize] -= pull.widen();
             }
         }
-        masses
+        pulls
     }
 }

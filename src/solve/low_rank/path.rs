@@ -3,9 +3,9 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::descend;
+use super::descent::descend;
 use super::frame::Frame;
-use super::newton::Iterate;
+use super::iterate::Iterate;
 use crate::linalg::view;
 use crate::problem::{Factor, Problem};
 use crate::solve::{Control, SolveError};

@@ -4,12 +4,20 @@ use nalgebra::DMatrix;
 
 use super::block::Block;
 use super::frame::to_nodes;
+use super::iterate::Iterate;
 use super::line_search;
-use super::newton::Iterate;
 use crate::linalg::{
     Eigen, NoConvergence, gram, leading_eigen, product, sum, symmetric_eigen, view,
 };
 use crate::problem::{Dual, Factor, ProblemError};
+
+/// Shares of the widest direction's spread.
+const NEGLIGIBLE: f64 = 1e-14;
+const SMALL: f64 = 1e-5;
+/// A direction with this much of its squared length in the factor's range is left to Newton.
+const INSIDE: f64 = 0.8;
+/// A direction that gains less than this share of the best one waits for a later round.
+const MINOR_GAIN: f64 = 0.003;
 
 /// The present model, and what its multipliers say about better ones.
 pub(super) struct Survey {
@@ -56,7 +64,7 @@ impl Iterate<'_> {
                 .map(|(record, value)| price(record) * value * value)
                 .sum();
             let share = own.values[column] / own.values[0];
-            share > 1e-14 && (self.cautious || share > 1e-5 || push < noise * cost)
+            share > NEGLIGIBLE && (self.cautious || share > SMALL || push < noise * cost)
         };
         let kept: Vec<usize> = (0..turned.rank()).filter(is_needed).collect();
         drop(price);
@@ -92,10 +100,10 @@ impl Iterate<'_> {
                 .sum::<f64>()
         };
         let mut wanted: Vec<usize> = (0..leading.values.len())
-            .filter(|&index| gain(index) > slack * penalty.trace && inside(index) < 0.8)
+            .filter(|&index| gain(index) > slack * penalty.trace && inside(index) < INSIDE)
             .collect();
         let best = wanted.iter().map(|&index| gain(index)).fold(0.0, f64::max);
-        wanted.retain(|&index| gain(index) > 0.003 * best);
+        wanted.retain(|&index| gain(index) > MINOR_GAIN * best);
         if wanted.is_empty() {
             return 0;
         }

@@ -8,6 +8,10 @@ use crate::problem::{Loss, Problem};
 
 /// Rows are summed this many at a time, from a buffer, so that the loops vectorise.
 const BATCH: usize = 256;
+/// Puts a margin of zero in the middle of the rounded corner.
+const FIRST_STIFFNESS: f64 = 0.5;
+const SHARPEST: f64 = 1e4;
+const STEEPEST_FALL: f64 = 1e3;
 
 /// The margins, and the loss's derivatives there.
 pub(super) struct Smoothed<'a> {
@@ -34,7 +38,7 @@ impl<'a> Smoothed<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let (loss, weights) = (problem.loss(), problem.comparisons().weights());
         let zeros = || vec![0.0; weights.len()];
-        let stiffness = if loss == Loss::SquaredHinge { 2.0 } else { 0.5 };
+        let stiffness = if loss == Loss::SquaredHinge { 2.0 } else { FIRST_STIFFNESS };
         Self {
             loss,
             weights,
@@ -150,9 +154,9 @@ impl<'a> Smoothed<'a> {
             self.centres.iter().zip(&self.curvatures).filter(|(_, curvature)| **curvature > 0.0);
         let (total, count) =
             curved.fold((0.0, 0.0), |(total, count), (centre, _)| (total + centre, count + 1.0));
-        self.sharpness = (self.sharpness * growth).clamp(1.0, 1e4);
+        self.sharpness = (self.sharpness * growth).clamp(1.0, SHARPEST);
         if count > 0.0 {
-            self.stiffness = (self.sharpness * total / count).max(self.stiffness / 1e3);
+            self.stiffness = (self.sharpness * total / count).max(self.stiffness / STEEPEST_FALL);
         }
         if self.loss == Loss::SquaredHinge {
             // A stiffness of 2 is the loss itself.

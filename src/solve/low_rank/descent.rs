@@ -1,0 +1,54 @@
+//! One round's descent: Newton steps, and between them the hinges' moves of centre.
+
+use super::iterate::Iterate;
+use crate::problem::{Certificate, Loss};
+use crate::solve::{Control, SolveError};
+
+/// Rounding leaves a residual of about this size.
+const FLOOR: f64 = 1e-13;
+/// A hinge's corner is sharpened fast after this few steps, and softened after this many.
+const EASY: usize = 4;
+const HARD: usize = 10;
+
+/// Descends until both the residual and the loss's mismatch are within `target`, and returns the
+/// residual.
+pub(super) fn descend(
+    iterate: &mut Iterate,
+    target: f64,
+    most_steps: usize,
+    control: &Control,
+) -> Result<f64, SolveError> {
+    let target = target.max(FLOOR);
+    let scale = (iterate.loss.value() + iterate.penalty()).max(Certificate::SMALLEST_SCALE);
+    let allowed_mismatch = (0.3 * (target - iterate.room())).max(control.tolerance / 2.0);
+    let has_centres = iterate.problem.loss() != Loss::Logistic;
+    let (mut residual, mut since_centring) = (f64::INFINITY, 0);
+    for step in 0..most_steps {
+        iterate.decorrelate()?;
+        let gradient = iterate.gradient();
+        residual = iterate.residual(&gradient);
+        let mismatch = iterate.loss.mismatch() / scale;
+        // While the centres are wrong, an exact solve for them is wasted.
+        let needed = target.max(3.0 * mismatch);
+        let converged = residual <= needed && (step > 0 || residual <= FLOOR);
+        if (converged && mismatch <= allowed_mismatch) || control.reason_to_stop().is_some() {
+            break;
+        }
+        if converged {
+            iterate.recentre(if since_centring <= EASY { 3.0 } else { 1.5 });
+            iterate.widen_reach();
+            since_centring = 0;
+        } else if has_centres && since_centring >= HARD {
+            iterate.recentre(0.7);
+            since_centring = 0;
+        } else if !iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
+            // √residual gives superlinear convergence, but digits past `needed` are wasted.
+            let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.03, 0.3);
+            if !iterate.step(&gradient, reduction) {
+                break;
+            }
+            since_centring += 1;
+        }
+    }
+    Ok(residual)
+}
