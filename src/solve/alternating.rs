@@ -163,7 +163,6 @@ impl Search<'_> {
         self.best.offer_multipliers(multipliers)?;
         let certificate = self.best.certificate()?;
         self.run.record(certificate.objective, certificate.gap());
-        let proven = certificate.proves(self.steps.tolerance).then_some(Status::Optimal);
-        Ok(proven.or(self.steps.reason_to_stop()))
+        Ok(self.steps.verdict(&certificate))
     }
 }

@@ -1,7 +1,7 @@
 //! The best model and the best multipliers that a solver has seen.
 
 use super::control::Run;
-use super::{Solution, SolveError, Solver, Status};
+use super::{Control, Solution, SolveError, Solver, Status};
 use crate::problem::{Certificate, Factor, Problem, certify, lower_bound};
 
 /// The two are kept apart, since any multipliers bound every model.
@@ -56,6 +56,14 @@ impl<'a> Incumbent<'a> {
     }
 }
 
-fn slopes(problem: &Problem, factor: &Factor) -> Result<Vec<f64>, SolveError> {
+impl Control {
+    /// Why to stop at `certificate`, if there is a reason.
+    pub(super) fn verdict(&self, certificate: &Certificate) -> Option<Status> {
+        certificate.proves(self.tolerance).then_some(Status::Optimal).or(self.reason_to_stop())
+    }
+}
+
+/// The multipliers `−ℓ′(tᵢ)` at a model.
+pub(super) fn slopes(problem: &Problem, factor: &Factor) -> Result<Vec<f64>, SolveError> {
     Ok(problem.margins(factor)?.into_iter().map(|margin| problem.loss().slope(margin)).collect())
 }

@@ -4,9 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SolverStatus};
+use clarabel::solver::{
+    DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SolverStatus, SupportedConeT,
+};
 
 use super::Program;
+use super::program::triangle_len;
+use crate::linalg::parts_for;
 use crate::problem::Certificate;
 use crate::solve::{Control, SolveError, Status, Step};
 
@@ -43,7 +47,7 @@ impl Numerics {
         let first = Self {
             cost_scale: rows as f64,
             accuracy: (tolerance * 1e-3).max(1e-13),
-            regularisation: 1e-8,
+            regularisation: 1e-7,
             step_fraction: 0.99,
             equilibrate: true,
         };
@@ -51,7 +55,7 @@ impl Numerics {
         [
             first,
             Self { cost_scale: first.cost_scale * 1e3, ..careful },
-            Self { regularisation: 1e-7, equilibrate: false, ..careful },
+            Self { regularisation: 1e-9, equilibrate: false, ..careful },
             Self {
                 regularisation: 1e-11,
                 cost_scale: first.cost_scale * 1e2,
@@ -98,7 +102,8 @@ impl Program {
         let (scale, constant) = (numerics.cost_scale, self.constant);
         let (mut quadratic, constraints) = self.matrices();
         quadratic.nzval.iter_mut().for_each(|value| *value *= scale);
-        let linear: Vec<_> = self.linear.iter().map(|value| value * scale).collect();
+        let mut linear: Vec<_> = self.linear.iter().map(|value| value * scale).collect();
+        linear.resize(quadratic.n, 0.0);
         // Clarabel would take a NaN, or a constant past 10²⁰, for "no constraint".
         let mut data = quadratic.nzval.iter().chain(&constraints.nzval).chain(&linear);
         if !(data.all(|value| value.is_finite()) && self.constants.iter().all(|b| b.abs() < 1e20)) {
@@ -130,7 +135,7 @@ impl Program {
             watcher.observer.iter().for_each(|observer| observer(&step));
             sender.send(step).is_err() || watcher.reason_to_stop().is_some()
         };
-        let settings = settings(numerics);
+        let settings = settings(numerics, self.threads());
         let mut solver = DefaultSolver::new(
             &quadratic,
             &linear,
@@ -159,15 +164,24 @@ impl Program {
         }
         Ok(answer)
     }
+
+    /// Only the dense block of a large semidefinite cone repays threads.
+    fn threads(&self) -> usize {
+        let block = |cone: &SupportedConeT<f64>| match cone {
+            SupportedConeT::PSDTriangleConeT(size) => triangle_len(*size),
+            _ => 0,
+        };
+        parts_for(self.cones.iter().map(block).max().unwrap_or(0).pow(3) / 1000)
+    }
 }
 
 const ITERATIONS: u32 = 200;
 
-fn settings(numerics: Numerics) -> DefaultSettings<f64> {
+fn settings(numerics: Numerics, threads: usize) -> DefaultSettings<f64> {
     DefaultSettings {
         verbose: false,
         max_iter: ITERATIONS,
-        max_threads: 1,
+        max_threads: threads as u32,
         tol_feas: numerics.accuracy,
         tol_gap_abs: numerics.accuracy,
         tol_gap_rel: numerics.accuracy,

@@ -3,6 +3,12 @@
 use super::{Affine, Program};
 use crate::problem::{ComparisonSet, Loss};
 
+/// A program with a mean loss, and where its multipliers are.
+pub(super) struct Posed {
+    pub program: Program,
+    pub losses: LossRows,
+}
+
 /// Where each row's multiplier is found among the duals.
 pub(crate) struct LossRows {
     loss: Loss,

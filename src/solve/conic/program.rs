@@ -104,7 +104,6 @@ impl Program {
     }
 
     /// `‖vector‖ ≤ bound`.
-    #[allow(dead_code)]
     pub fn second_order(&mut self, bound: Affine, vector: Vec<Affine>) -> usize {
         let cone = SupportedConeT::SecondOrderConeT(vector.len() + 1);
         self.constrain(cone, std::iter::once(bound).chain(vector))
@@ -146,12 +145,29 @@ impl Program {
         first
     }
 
-    /// `P` and `A`.
+    /// `P` and `A`, with idle variables added to bundle the long rows.
+    ///
+    /// Clarabel's factorisation takes unrelated rows one at a time, at the speed of memory. Variables
+    /// that are stored in a bundle's rows with coefficient zero change no solution, but make those
+    /// rows one block, which goes through matrix products. A bundle gets more of them than it has
+    /// rows, so that the minimum-degree ordering eliminates them first.
     pub(super) fn matrices(&self) -> (CscMatrix<f64>, CscMatrix<f64>) {
-        (
-            compressed(self.linear.len(), &self.quadratic),
-            compressed(self.constants.len(), &self.columns),
-        )
+        const LONG_ROW: usize = 64;
+        const BUNDLE: usize = 16;
+        let mut quadratic = compressed(self.linear.len(), &self.quadratic);
+        let mut constraints = compressed(self.constants.len(), &self.columns);
+        let mut lengths = vec![0; constraints.m];
+        constraints.rowval.iter().for_each(|&row| lengths[row] += 1);
+        let long: Vec<_> = (0..lengths.len()).filter(|&row| lengths[row] >= LONG_ROW).collect();
+        for bundle in long.chunks_exact(BUNDLE) {
+            for _ in 0..=bundle.len() {
+                push_column(&mut constraints, bundle.iter().map(|&row| (row, 0.0)));
+                let diagonal = (quadratic.n, 1.0);
+                push_column(&mut quadratic, [diagonal]);
+            }
+        }
+        quadratic.m = quadratic.n;
+        (quadratic, constraints)
     }
 }
 
@@ -167,18 +183,22 @@ pub(super) fn triangle_len(size: usize) -> usize {
 
 /// Sums repeated entries, on which Clarabel panics, and drops zeros.
 fn compressed(rows: usize, columns: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
-    let (mut starts, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+    let mut matrix = CscMatrix::zeros((rows, 0));
     for column in columns {
         let mut column = column.clone();
         column.sort_by_key(|entry| entry.0);
-        for repeats in column.chunk_by(|left, right| left.0 == right.0) {
-            let value: f64 = repeats.iter().map(|entry| entry.1).sum();
-            if value != 0.0 {
-                indices.push(repeats[0].0);
-                values.push(value);
-            }
-        }
-        starts.push(values.len());
+        let repeats = column.chunk_by(|left, right| left.0 == right.0);
+        let sums = repeats.map(|same| (same[0].0, same.iter().map(|entry| entry.1).sum()));
+        push_column(&mut matrix, sums.filter(|entry| entry.1 != 0.0));
     }
-    CscMatrix::new(rows, columns.len(), starts, indices, values)
+    matrix
+}
+
+fn push_column(matrix: &mut CscMatrix<f64>, entries: impl IntoIterator<Item = (usize, f64)>) {
+    for (row, value) in entries {
+        matrix.rowval.push(row);
+        matrix.nzval.push(value);
+    }
+    matrix.colptr.push(matrix.nzval.len());
+    matrix.n += 1;
 }

@@ -1,38 +1,41 @@
-//! The problem as a semidefinite program, and a model from its solution.
+//! The problem as one semidefinite program.
 //!
 //! With `V = AU`, a user's squared distance to `z` is `zᵀAz − 2zᵀvₖ + Tₖₖ`. The last term cancels
 //! in every margin, and `λ tr T` is the penalty on the ideal points.
 
 use foldhash::HashMap;
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::layout::Layout;
-use super::losses::LossRows;
+use super::losses::Posed;
 use super::program::{triangle_len, upper_triangle};
+use super::recovery::model_of;
+use super::scaling::{difference, whitening};
 use super::{Affine, Program};
-use crate::linalg::{column, product, symmetric_eigen, view};
-use crate::problem::{Certificate, Factor, Penalty, Problem};
+use crate::linalg::{column, product, view};
+use crate::problem::{Factor, Penalty, Problem};
 use crate::solve::SolveError;
 
-/// The program's first variables are the upper triangle of `X`, then the columns of `Y`, where
-/// `A = S X Sᵀ` and `V = S Y`.
-pub(super) struct Sdp<'a> {
-    problem: &'a Problem,
-    /// `S` (r × size): a scale for each coordinate that some comparison depends on.
+/// The whole program. Its first variables are the upper triangle of `X`, then the columns of `Y`,
+/// where `A = S X Sᵀ` and `V = S Y`.
+pub(super) struct Whole {
+    /// `S` (r × size).
     scaling: DMatrix<f64>,
-    pub program: Program,
-    pub losses: LossRows,
 }
 
-impl<'a> Sdp<'a> {
-    pub fn new(problem: &'a Problem, layout: Layout) -> Self {
-        let scaling = scaling(problem);
-        let points = product(view(&scaling).transpose(), view(problem.points()));
+impl Whole {
+    pub fn new(problem: &Problem) -> Result<Self, SolveError> {
+        Ok(Self { scaling: whitening(problem)? })
+    }
+
+    pub fn pose(&self, problem: &Problem, layout: Layout) -> Posed {
+        let size = self.scaling.ncols();
+        let points = product(view(&self.scaling).transpose(), view(problem.points()));
         let mut forms = Forms { points, shared: layout.shares_distances.then(HashMap::default) };
         let mut program = Program::default();
-        program.variables(cross_entry(scaling.ncols(), 0, problem.free_users()));
-        add_penalties(&mut program, problem, &scaling, &forms);
-        add_cones(&mut program, problem, scaling.ncols(), layout.group);
+        program.variables(cross_entry(size, 0, problem.free_users()));
+        add_penalties(&mut program, problem, &self.scaling, &forms);
+        add_cones(&mut program, problem, size, layout.group);
 
         let (comparisons, offsets) = (problem.comparisons(), problem.offsets());
         let losses = program.add_mean_loss(problem.loss(), comparisons, |program, index| {
@@ -40,43 +43,20 @@ impl<'a> Sdp<'a> {
             forms.distance(program, row.far) - forms.distance(program, row.near)
                 + Affine::constant(offsets[index])
         });
-        Self { problem, scaling, program, losses }
+        Posed { program, losses }
     }
 
-    /// The model in a solution. An interior point has full rank, so this drops the eigenvalues that
-    /// are worth less than `slack` of the objective.
-    pub fn model(&self, primal: &[f64], slack: f64) -> Result<Factor, SolveError> {
-        let (size, users) = (self.scaling.ncols(), self.problem.free_users());
+    /// The model in a solution, less the eigenvalues that are worth under `slack` of the objective.
+    pub fn model(
+        &self,
+        problem: &Problem,
+        primal: &[f64],
+        slack: f64,
+    ) -> Result<Factor, SolveError> {
+        let (size, users) = (self.scaling.ncols(), problem.free_users());
         let metric = DMatrix::from_fn(size, size, |row, column| primal[metric_entry(row, column)]);
-        let eigen = symmetric_eigen(view(&metric))?;
         let cross = DMatrix::from_fn(users, size, |user, row| primal[cross_entry(size, row, user)]);
-        let axes = product(view(&self.scaling), view(&eigen.vectors));
-        let pulls = product(view(&cross), view(&eigen.vectors));
-        let model_with = |spectrum: &[f64]| {
-            let roots = DVector::from_column_slice(spectrum).map(f64::sqrt);
-            let rank = roots.len();
-            let map = axes.columns(0, rank) * DMatrix::from_diagonal(&roots);
-            let users = pulls.columns(0, rank) * DMatrix::from_diagonal(&roots.map(f64::recip));
-            let factor = Factor::new(map, users).ok()?;
-            Some((self.problem.objective(&factor).ok()?, factor))
-        };
-
-        let values = eigen.values.as_slice();
-        let cutoffs = (0..15).map(|digits| eigen.values.amax() / 10f64.powi(digits));
-        let mut spectra: Vec<Vec<f64>> = cutoffs
-            .map(|cutoff| values.iter().copied().take_while(|&value| value > cutoff).collect())
-            .collect();
-        spectra.dedup();
-        if users > 0 && self.problem.penalty().ideal == 0.0 {
-            // Nothing keeps V in the range of A, and only a far ideal point realises the rest.
-            let raised = |floor: f64| values.iter().map(|value| value.max(floor)).collect();
-            spectra.extend((5..12).map(|digits| raised(10f64.powi(-digits))));
-        }
-        let models: Vec<_> = spectra.iter().filter_map(|spectrum| model_with(spectrum)).collect();
-        let least = models.iter().fold(f64::INFINITY, |least, model| least.min(model.0));
-        let enough = least + slack * least.max(Certificate::SMALLEST_SCALE);
-        let simplest = models.into_iter().find(|model| model.0 <= enough);
-        Ok(simplest.map_or_else(|| Factor::zero(self.problem.dimension(), users), |model| model.1))
+        model_of(problem, &self.scaling, view(&metric), view(&cross), slack)
     }
 }
 
@@ -86,34 +66,6 @@ fn metric_entry(row: usize, column: usize) -> usize {
 
 fn cross_entry(size: usize, row: usize, user: usize) -> usize {
     triangle_len(size) + user * size + row
-}
-
-/// Scales each coordinate so that its entries in the margins and the penalties are at most about
-/// one. Clarabel cannot do this itself, since it scales a cone only as a whole.
-fn scaling(problem: &Problem) -> DMatrix<f64> {
-    let (points, comparisons) = (problem.points(), problem.comparisons());
-    let Penalty { trace, frobenius, ideal, .. } = problem.penalty();
-    let mut spreads = DVector::<f64>::zeros(points.nrows());
-    for (row, weight) in comparisons.rows().iter().zip(comparisons.weights()) {
-        for pair in [row.near, row.far] {
-            spreads.zip_apply(&difference(points, pair), |sum, x| *sum += weight / 2.0 * x * x);
-        }
-    }
-    for fixed in points.columns_range(comparisons.items()..).column_iter() {
-        spreads.zip_apply(&fixed, |sum, u| *sum += ideal * u * u);
-    }
-    let used: Vec<_> = (0..spreads.len()).filter(|&index| spreads[index] > 0.0).collect();
-    let scales = spreads.map(|spread| (spread + trace + frobenius.sqrt()).sqrt().recip());
-    DMatrix::from_diagonal(&scales).select_columns(&used)
-}
-
-/// The difference of two nodes. A free user counts as the origin.
-fn difference(points: &DMatrix<f64>, [anchor, other]: [u32; 2]) -> DVector<f64> {
-    let mut difference = points.column(other as usize).into_owned();
-    if (anchor as usize) < points.ncols() {
-        difference -= points.column(anchor as usize);
-    }
-    difference
 }
 
 fn add_penalties(program: &mut Program, problem: &Problem, scaling: &DMatrix<f64>, forms: &Forms) {
