@@ -33,6 +33,8 @@ pub(super) struct Contents {
     pub settings: Settings,
     pub spectrum: Vec<f64>,
     pub outside_weight: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis_residual: Option<f64>,
     pub users: Users,
     pub added_users: Users,
     pub tuning: Option<Tuning>,
@@ -167,6 +169,11 @@ impl Model {
         self.contents.outside_weight
     }
 
+    /// The share of the compared items' squared norms that the basis leaves out; 0 if it is exact.
+    pub fn basis_residual(&self) -> f64 {
+        self.contents.basis_residual.unwrap_or(0.0)
+    }
+
     /// What a reader of the results should be told, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
@@ -189,8 +196,10 @@ impl Model {
                 "the items fall into {groups} groups that no comparison links; only the features and the penalties place one group against another"
             ));
         }
-        if self.status() == Status::OptimalInBasis {
-            notes.push("the basis approximates the kernel; the proof holds within it".into());
+        if let Some(share) = self.contents.basis_residual {
+            notes.push(format!(
+                "the basis approximates the kernel, with a residual of {share:.1e} of its trace; the proof holds within the basis"
+            ));
         }
         notes
     }

@@ -134,6 +134,7 @@ impl Posed {
             proof,
             spectrum: factor.spectrum().as_slice().to_vec(),
             outside_weight: self.outside_weight(factor)?,
+            basis_residual: (!self.basis.is_exact()).then(|| self.basis.residual()),
             users: Users { ids: self.users.clone(), positions: rows_of(factor) },
             added_users: Users::default(),
             expansion: self.basis.expand(factor.map()),

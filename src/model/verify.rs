@@ -147,6 +147,9 @@ impl Model {
         require(users - factor.users().norm_squared() <= AGREEMENT * users.max(AGREEMENT), || {
             "a user's position is not that of any ideal point".into()
         })?;
+        require((self.basis_residual() - posed.basis().residual()).abs() <= DERIVED, || {
+            "the stored residual is not that of the basis".into()
+        })?;
         let (stored, weight) = (self.outside_weight(), posed.outside_weight(factor)?);
         require(
             (stored - weight).abs()

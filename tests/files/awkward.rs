@@ -193,7 +193,12 @@ fn a_truncated_basis_says_so_and_never_merges_items() {
         learner.basis.max_rank = Some(8);
         learner.fit(&dataset)
     };
-    assert_eq!(bounded("rbf(1)").unwrap().status(), Status::OptimalInBasis);
+    let model = Model::from_json(&bounded("rbf(1)").unwrap().to_json().unwrap()).unwrap();
+    assert_eq!(model.status(), Status::OptimalInBasis);
+    model.verify(&dataset).unwrap();
+    let residual = model.basis().unwrap().residual();
+    assert!(residual > 0.0);
+    assert_mentions(&model.notes().join("\n"), &[&format!("residual of {residual:.1e}")]);
     for kernel in ["identity", "rbf(1)+0.1*identity"] {
         assert_mentions(&bounded(kernel).unwrap_err().to_string(), &["identity"]);
     }
