@@ -73,6 +73,13 @@ fn a_winner_must_be_one_of_the_sides() {
 }
 
 #[test]
+fn a_listed_side_does_not_pass_for_the_loser() {
+    let files = preferences(format!("home,away,winner\n{}", "x,y,x\nx,z,z\n".repeat(5)));
+    files.refused(&["\"loser\"", "--column first=HEADER"]);
+    files.column("loser", "away").refused(&["line 3", "5 of the 10 rows", "--column first=HEADER"]);
+}
+
+#[test]
 fn what_is_passed_over_is_noted() {
     let files = preferences("winner,loser,home\na,b,1\na,a,0\nb,b,0\nA,NA,1\n");
     assert_eq!(files.dataset().comparisons.len(), 2);

@@ -25,6 +25,8 @@ impl fmt::Display for Place {
     }
 }
 
+const BOTH_SIDES: &str = ". If rows list both sides and then the winner, use --column first=HEADER --column second=HEADER";
+
 /// Why a file cannot be read, and the remedy.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -51,7 +53,8 @@ pub enum Fault {
     )]
     Ragged { expected: usize, found: usize, delimiter: char },
     #[error(
-        "no column is called {name:?}; the headers are {headers}. Name the right one with --column {role}=HEADER"
+        "no column is called {name:?}; the headers are {headers}. Name the right one with --column {role}=HEADER{}",
+        if matches!(*role, "loser" | "far") { BOTH_SIDES } else { "" }
     )]
     MissingRole { role: &'static str, name: String, headers: String },
     #[error(
@@ -64,6 +67,8 @@ pub enum Fault {
     RepeatedHeader,
     #[error("this column is given two roles, {first} and {second}; check --column")]
     TwoRoles { first: &'static str, second: &'static str },
+    #[error("{count} of the {rows} rows, from this one, compare an item with itself{BOTH_SIDES}")]
+    OftenWithItself { count: usize, rows: usize },
     #[error("the cell is empty; fill it in, or remove the row")]
     EmptyCell,
     #[error("{value:?} is not a number; correct it, with no unit and no thousands separator")]

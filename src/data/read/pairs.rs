@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::batch::{Batch, Judge};
+use super::batch::{Batch, Judge, Occurrences};
 use super::roles::{HeaderFault, Roles};
 use super::table::{Row, Table};
 use super::{Fault, cell};
@@ -53,6 +53,9 @@ impl Pairs {
             && let Some((spot, value)) = batches.iter().find_map(|batch| batch.side_or_id.clone())
         {
             return Err(table.fault(spot, Fault::SideOrId { value }));
+        }
+        if let Claim::Order(_, Sides { verdict: None, .. }) = self.claim {
+            check_sides_differ(table, &batches)?;
         }
         Ok(batches)
     }
@@ -139,4 +142,18 @@ impl Sides {
         let [value, first, second] = [value, ids[0], ids[1]].map(shortened);
         Err(row.fault(verdict, Fault::NeitherSide { value, first, second }))
     }
+}
+
+/// Where one of two listed sides is taken for the loser, it is the winner in about half the rows.
+/// Skipping those would quietly fit half the data.
+fn check_sides_differ(table: &Table, batches: &[Batch]) -> Result<(), DataError> {
+    const A_FEW: usize = 4;
+    let mut with_itself = Occurrences::default();
+    batches.iter().for_each(|batch| with_itself.merge(batch.with_itself));
+    let Occurrences { count, first } = with_itself;
+    let rows = count + batches.iter().map(Batch::len).sum::<usize>();
+    if count > A_FEW.max(rows / 4) {
+        return Err(table.row_fault(first, Fault::OftenWithItself { count, rows }));
+    }
+    Ok(())
 }
