@@ -38,6 +38,10 @@ pub enum Error {
     /// A train/test split is at fault.
     #[error(transparent)]
     Split(#[from] SplitError),
+    /// A picture of the report cannot be drawn.
+    #[cfg(feature = "report")]
+    #[error(transparent)]
+    Report(#[from] crate::report::ReportError),
     /// A matrix decomposition failed.
     #[error(transparent)]
     Decomposition(#[from] NoConvergence),

@@ -20,6 +20,9 @@ pub mod model;
 
 pub mod learn;
 
+#[cfg(feature = "report")]
+pub mod report;
+
 mod error;
 
 pub use data::{Comparison, Dataset, Items};

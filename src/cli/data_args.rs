@@ -119,6 +119,16 @@ impl DataArgs {
         }
     }
 
+    /// Whether a file of comparisons was named, which [`optional_comparisons`] leaves open.
+    pub fn has_comparisons(&self) -> bool {
+        self.comparisons.each().next().is_some()
+    }
+
+    /// The options for the items file alone.
+    pub fn item_args(&self) -> &ItemArgs {
+        &self.items
+    }
+
     /// The library's description of these files.
     pub fn sources(&self) -> Sources {
         Sources {
@@ -143,6 +153,11 @@ impl DataArgs {
     pub fn read_for(&self, model: &Model, output: &Output) -> Result<Dataset, Failure> {
         Ok(noted(self.sources().read_with(model.items())?, output))
     }
+}
+
+/// For `#[command(mut_group("ComparisonFiles", optional_comparisons))]`.
+pub fn optional_comparisons(group: clap::ArgGroup) -> clap::ArgGroup {
+    group.required(false)
 }
 
 fn noted(Loaded { dataset, notes }: Loaded, output: &Output) -> Dataset {

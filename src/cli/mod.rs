@@ -6,6 +6,7 @@ mod data_args;
 mod destination;
 mod exit;
 mod fit_args;
+mod interval_args;
 mod output;
 mod progress;
 mod summary;
@@ -17,9 +18,12 @@ mod compare;
 mod demo;
 mod embed;
 mod evaluate;
+mod export;
 mod fit;
+mod fit_user;
 mod predict;
 mod rank;
+mod report;
 mod score;
 mod verify;
 
@@ -60,6 +64,12 @@ enum Command {
     Rank(rank::Args),
     /// Give coordinates whose Euclidean distance is the learned metric
     Embed(embed::Args),
+    /// Give new users ideal points from a few answers, with the metric fixed
+    FitUser(fit_user::Args),
+    /// Give a linear model as a map Wx + b of the raw features
+    Export(export::Args),
+    /// Write one HTML page that shows what a model learned
+    Report(report::Args),
     /// Recompute a model's objective and lower bound from the data; no solver runs
     Verify(verify::Args),
     /// Run every solver on one problem, and measure each against the optimum
@@ -87,6 +97,9 @@ impl Cli {
             Command::Predict(args) => predict::run(args, output),
             Command::Rank(args) => rank::run(args, output),
             Command::Embed(args) => embed::run(args, output),
+            Command::FitUser(args) => fit_user::run(args, output),
+            Command::Export(args) => export::run(args, output),
+            Command::Report(args) => report::run(args, output),
             Command::Verify(args) => verify::run(args, output),
             Command::Compare(args) => compare::run(args, output),
             Command::Audit(args) => audit::run(args, output),

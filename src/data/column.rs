@@ -48,7 +48,7 @@ impl Column {
         Ok(())
     }
 
-    pub(super) fn select(&self, items: &[usize]) -> Self {
+    pub(crate) fn select(&self, items: &[usize]) -> Self {
         let name = &self.name;
         match &self.values {
             Values::Numeric(all) => Self::numeric(name, items.iter().map(|&i| all[i]).collect()),

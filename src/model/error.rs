@@ -27,6 +27,8 @@ pub enum ModelError {
     NoProbabilities { loss: Loss },
     #[error("a new user is fitted from preferences, and comparison {comparison} is not one")]
     NotAPreference { comparison: usize },
+    #[error("the user {id:?} was added after the fit, so the fitted comparisons give no intervals")]
+    AddedUser { id: String },
     #[error("the item {id:?} is so far away that its distances overflow")]
     TooFar { id: String },
     #[error("{what} would hold {rows} × {columns} numbers, past the limit of {limit}")]
@@ -61,7 +63,7 @@ pub enum ModelError {
 
 impl ModelError {
     /// Refuses a dense result of more than 8 GiB.
-    pub(super) fn check_room(what: &'static str, rows: usize, columns: usize) -> Result<(), Self> {
+    pub(crate) fn check_room(what: &'static str, rows: usize, columns: usize) -> Result<(), Self> {
         const LIMIT: usize = 1 << 30;
         if rows.saturating_mul(columns) > LIMIT {
             return Err(Self::TooLarge { what, rows, columns, limit: LIMIT });

@@ -43,7 +43,7 @@ impl Header<'_> {
 }
 
 /// Compact JSON, and its checksum. A reader serialises again, so layout and key order do not count.
-fn canonical(contents: &impl Serialize) -> Result<(String, String), ModelError> {
+pub(super) fn canonical(contents: &impl Serialize) -> Result<(String, String), ModelError> {
     let text =
         serde_json::to_string(contents).map_err(|source| ModelError::Unsavable { source })?;
     let checksum = format!("{:016x}", xxh3_64(text.as_bytes()));
@@ -108,8 +108,7 @@ impl Model {
     fn check_shapes(&self) -> Result<(), String> {
         let require =
             |holds: bool, reason: &str| if holds { Ok(()) } else { Err(reason.to_owned()) };
-        let Contents { settings, spectrum, outside_weight, users, added_users, .. } =
-            &self.contents;
+        let Contents { settings, spectrum, outside, users, added_users, .. } = &self.contents;
         let Compared { items, counts, groups } = &self.contents.compared;
         require(
             items.is_sorted_by(|a, b| a < b)
@@ -137,8 +136,17 @@ impl Model {
         settings.penalty.check(users.ids.len()).map_err(|error| error.to_string())?;
         let (base, linear) = (settings.penalty.base, settings.kernel.linear_factor().is_some());
         require(
-            if linear { *outside_weight == base } else { *outside_weight >= base },
-            "the outside weight does not go with the base",
+            if linear {
+                outside.weight == base && outside.shift.is_empty()
+            } else {
+                outside.weight >= base
+            },
+            "the rule for new items does not go with the kernel and the base",
+        )?;
+        require(
+            outside.shift.is_empty()
+                || (outside.shift.len() == spectrum.len() && outside.reach > 0.0),
+            "the shift of new items has the wrong shape",
         )?;
         require(
             self.items().has_features() || self.preparation().column_names().is_empty(),
@@ -160,7 +168,7 @@ fn diagnose(bytes: &[u8], error: &serde_json::Error) -> ModelError {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);
     match serde_json::from_slice::<Header<'_>>(bytes) {
         Ok(header) => header.check().err().unwrap_or_else(damaged),
-        Err(error) if error.is_eof() => ModelError::Truncated,
+        Err(header) if header.is_eof() || error.is_eof() => ModelError::Truncated,
         Err(_) if start.contains(FORMAT) => damaged(),
         Err(_) => ModelError::NotAModel,
     }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
+use super::outside::Outside;
 use super::posed::points_of;
 use super::proof::Proof;
 use super::{ModelError, Settings, Tuning};
@@ -32,9 +33,9 @@ pub struct Model {
 pub(super) struct Contents {
     pub settings: Settings,
     pub spectrum: Vec<f64>,
-    pub outside_weight: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis_residual: Option<f64>,
+    pub outside: Outside,
     pub users: Users,
     pub added_users: Users,
     pub tuning: Option<Tuning>,
@@ -166,7 +167,7 @@ impl Model {
 
     /// `c`, the weight of an item's part outside the span of the compared items.
     pub fn outside_weight(&self) -> f64 {
-        self.contents.outside_weight
+        self.contents.outside.weight
     }
 
     /// The share of the compared items' squared norms that the basis leaves out; 0 if it is exact.

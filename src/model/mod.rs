@@ -8,7 +8,7 @@
 //! ```
 //!
 //! The data decide `L`. They say nothing about `c`, which is set so that an item unlike all others
-//! is middling.
+//! is middling. Where that item would be too far off even with `c = ρ`, its position is shifted too.
 
 mod compacted;
 mod error;
@@ -24,6 +24,8 @@ mod proof;
 mod ranking;
 mod recognise;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub(crate) use compacted::{Compacted, check_dataset};

@@ -1,13 +1,15 @@
-//! The weight `c` of the part of an item that lies outside the span of the compared items.
+//! What the model does with the part of an item that lies outside the span of the compared items.
 //!
-//! Under a kernel that decays, an item unlike all others sits near the centre, where it would be
-//! everyone's neighbour and often the favourite. `c` adds the distance that makes it middling.
+//! Under a kernel that decays, every item unlike all others has the same coordinates. They may be
+//! near the centre, where it would be everyone's neighbour and often the favourite; or, in a centred
+//! basis of a wide kernel, far out. Either is an accident, so it is moved until it is middling.
 
 use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::kernel::{Basis, Kernel, Points};
-use crate::linalg::{column, owned, product, squared_distance, view};
+use crate::linalg::{column, product, squared_distance, view};
 use crate::problem::Factor;
 
 /// An item about which the comparisons say nothing.
@@ -43,48 +45,103 @@ impl Stranger {
     }
 }
 
-/// The least `c ≥ ρ` that puts the stranger no nearer than the median compared item: from the mean
-/// ideal point if there are users, and otherwise from a typical item.
-///
-/// `coordinates` has a row for each compared item.
-pub(crate) fn outside_weight(
-    coordinates: &DMatrix<f64>,
-    factor: &Factor,
-    base: f64,
-    stranger: Option<&Stranger>,
-) -> f64 {
-    /// Medians over pairs of items use this many, evenly spaced.
-    const SAMPLE: usize = 128;
-    let Some(stranger) = stranger else { return base };
-    let place =
-        |rows: &DMatrix<f64>| product(view(factor.map()).transpose(), view(rows).transpose());
-    let far = place(&stranger.coordinates);
-    let shortfall = if factor.users().nrows() > 0 {
-        let ideal: DVector<f64> = factor.users().row_mean_tr();
-        let from_ideal = |position: &[f64]| squared_distance(position, ideal.as_slice());
-        let positions = place(coordinates);
-        median((0..positions.ncols()).map(|item| from_ideal(column(&positions, item))))
-            - from_ideal(far.as_slice())
-    } else {
-        let step = coordinates.nrows().div_ceil(SAMPLE).max(1);
-        let sampled: Vec<usize> = (0..coordinates.nrows()).step_by(step).collect();
-        let last = sampled.len();
-        let mut rows = coordinates.select_rows(&sampled).insert_row(last, 0.0);
-        rows.row_mut(last).copy_from(&stranger.coordinates);
-        let positions = place(&rows);
-        let spanned = if base > 0.0 { rows.ncols() } else { 0 };
-        let plain = owned(view(&rows).subcols(0, spanned).transpose());
-        let between = |x: usize, y: usize| {
-            squared_distance(column(&positions, x), column(&positions, y))
-                + base * squared_distance(column(&plain, x), column(&plain, y))
+/// The rule for new items.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Outside {
+    /// `c`.
+    pub weight: f64,
+    /// What is added to the [`Stranger`]'s position; empty if nothing is.
+    pub shift: Vec<f64>,
+    /// The stranger's novelty.
+    pub reach: f64,
+}
+
+impl Outside {
+    /// The least `c ≥ ρ` that puts the stranger no nearer than the median compared item: from the
+    /// mean ideal point if there are users, and otherwise from a typical item. A stranger who is
+    /// farther than that already is first shifted to the items' mean.
+    ///
+    /// `coordinates` has a row for each compared item.
+    pub fn new(
+        coordinates: &DMatrix<f64>,
+        factor: &Factor,
+        base: f64,
+        stranger: Option<&Stranger>,
+    ) -> Self {
+        let unchanged = Self { weight: base, shift: Vec::new(), reach: 0.0 };
+        let Some(stranger) = stranger else { return unchanged };
+        let place =
+            |rows: &DMatrix<f64>| product(view(factor.map()).transpose(), view(rows).transpose());
+        let (positions, far) = (place(coordinates), place(&stranger.coordinates));
+        let centre: DVector<f64> = positions.column_mean();
+        let candidates = [far.as_slice(), centre.as_slice()];
+        let [at_far, at_centre] = if factor.users().nrows() > 0 {
+            shortfalls_from_user(&positions, factor.users().row_mean_tr().as_slice(), candidates)
+        } else {
+            shortfalls_from_items(coordinates, &positions, base, stranger, candidates)
         };
-        median((0..last).map(|anchor| {
-            let others = (0..last).filter(|&other| other != anchor);
-            median(others.map(|other| between(anchor, other))) - between(anchor, last)
-        }))
+        let (shortfall, shift) = if at_far < at_centre.min(0.0) {
+            (at_centre, (centre - far).as_slice().to_vec())
+        } else {
+            (at_far, Vec::new())
+        };
+        let weight = shortfall / stranger.novelty.powi(2);
+        if !weight.is_finite() {
+            return unchanged;
+        }
+        Self { weight: weight.max(base), shift, reach: stranger.novelty }
+    }
+
+    /// Adds to a position its share of the shift, `min(1, novelty / reach)⁸`. The high power leaves
+    /// an item that resembles any compared one where the kernel puts it.
+    pub fn shift(&self, position: &mut [f64], novelty: f64) {
+        let share = (novelty / self.reach).min(1.0).powi(8);
+        position.iter_mut().zip(&self.shift).for_each(|(entry, shift)| *entry += share * shift);
+    }
+}
+
+/// How much nearer `ideal` than the median item each candidate is, in squared distance.
+fn shortfalls_from_user(
+    positions: &DMatrix<f64>,
+    ideal: &[f64],
+    candidates: [&[f64]; 2],
+) -> [f64; 2] {
+    let items = (0..positions.ncols()).map(|item| column(positions, item));
+    let middle = median(items.map(|position| squared_distance(position, ideal)));
+    candidates.map(|position| middle - squared_distance(position, ideal))
+}
+
+/// The same with each item in place of the ideal point, as a median over those items.
+fn shortfalls_from_items(
+    coordinates: &DMatrix<f64>,
+    positions: &DMatrix<f64>,
+    base: f64,
+    stranger: &Stranger,
+    candidates: [&[f64]; 2],
+) -> [f64; 2] {
+    /// Medians use this many items, evenly spaced.
+    const SAMPLE: usize = 128;
+    let step = coordinates.nrows().div_ceil(SAMPLE).max(1);
+    let sampled: Vec<usize> = (0..coordinates.nrows()).step_by(step).collect();
+    let spanned = if base > 0.0 { coordinates.ncols() } else { 0 };
+    let plain = coordinates.columns(0, spanned).select_rows(&sampled).transpose();
+    let positions = positions.select_columns(&sampled);
+    let away = |anchor: usize, position: &[f64], z: &[f64]| {
+        squared_distance(column(&positions, anchor), position)
+            + base * squared_distance(column(&plain, anchor), z)
     };
-    let weight = shortfall / stranger.novelty.powi(2);
-    if weight.is_finite() { weight.max(base) } else { base }
+    let middle = |anchor: usize| {
+        let others = (0..sampled.len()).filter(|&other| other != anchor);
+        median(others.map(|other| away(anchor, column(&positions, other), column(&plain, other))))
+    };
+    let middles: Vec<f64> = (0..sampled.len()).map(middle).collect();
+    let z = &stranger.coordinates.as_slice()[..spanned];
+    candidates.map(|position| {
+        median(
+            middles.iter().enumerate().map(|(anchor, middle)| middle - away(anchor, position, z)),
+        )
+    })
 }
 
 /// Zero if there are no values.

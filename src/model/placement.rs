@@ -6,7 +6,7 @@ use super::recognise::Recognised;
 use super::{Model, ModelError};
 use crate::Result;
 use crate::data::Items;
-use crate::kernel::Points;
+use crate::kernel::{Basis, Points, Projection};
 use crate::linalg::{column, for_each_chunk, owned, squared_distance, vectorised, view, view_mut};
 
 /// New items are projected this many at a time, which bounds the scratch memory.
@@ -96,7 +96,7 @@ impl Model {
     ///
     /// The first [`metric_rank`](Self::metric_rank) columns are `A`'s principal axes. A base `ρ`
     /// adds `√ρ z`. Under a kernel that is not linear, a last column `√c ·` [`novelty`](Self::novelty)
-    /// follows if `c > 0`: it is exact against compared items and ideal points, and gives a lower
+    /// follows if it can matter: it is exact against compared items and ideal points, and gives a lower
     /// bound between two new items, where [`distances`](Self::distances) is exact.
     ///
     /// # Errors
@@ -170,7 +170,9 @@ impl Model {
 
     /// Under the linear kernel `c = ρ`, and the features themselves carry both terms.
     fn weighs_novelty(&self) -> bool {
-        self.outside_weight() > 0.0 && self.settings().kernel.linear_factor().is_none()
+        let outside = &self.contents.outside;
+        (outside.weight > 0.0 || !outside.shift.is_empty())
+            && self.settings().kernel.linear_factor().is_none()
     }
 
     pub(super) fn place(&self, items: &Items) -> Result<Placement> {
@@ -212,6 +214,9 @@ impl Model {
                     .copy_from_slice(&coordinates[..plain]);
             })?;
             embedding.row_mut(width - 1).tr_copy_from(&(self.outside_weight().sqrt() * &lengths));
+            for (mut own, &length) in embedding.column_iter_mut().zip(&lengths) {
+                self.contents.outside.shift(&mut own.as_mut_slice()[..rank], length);
+            }
             novelty = Some(lengths);
         }
         embedding.rows_mut(rank, plain).scale_mut((base * linear.unwrap_or(1.0)).sqrt());
@@ -222,6 +227,18 @@ impl Model {
             return Err(ModelError::TooFar { id: items.id(index / width).into_owned() }.into());
         }
         Ok(Placement { recognised, embedding, novelty })
+    }
+
+    /// Each item's coordinates in `basis`, which is the model's, and its [novelty](Self::novelty).
+    pub(crate) fn project(&self, basis: &Basis, items: &Items) -> Result<Projection> {
+        let recognised = self.recognise(items)?;
+        let mut projection = basis.project(&recognised.points)?;
+        for (novelty, place) in projection.novelty.iter_mut().zip(&recognised.compared) {
+            if place.is_some() {
+                *novelty = 0.0;
+            }
+        }
+        Ok(projection)
     }
 
     pub(super) fn novelty_of(&self, placement: &Placement) -> Result<DVector<f64>> {

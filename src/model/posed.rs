@@ -1,7 +1,7 @@
 //! From a data set and settings to a problem, and from its solution to a model.
 
 use super::fitted::{Compared, Contents, Users};
-use super::outside::{Stranger, outside_weight};
+use super::outside::{Outside, Stranger};
 use super::proof::Proof;
 use super::{Compacted, Model, ModelError, Settings};
 use crate::Result;
@@ -133,8 +133,8 @@ impl Posed {
             settings: self.settings.clone(),
             proof,
             spectrum: factor.spectrum().as_slice().to_vec(),
-            outside_weight: self.outside_weight(factor)?,
             basis_residual: (!self.basis.is_exact()).then(|| self.basis.residual()),
+            outside: self.outside(factor)?,
             users: Users { ids: self.users.clone(), positions: rows_of(factor) },
             added_users: Users::default(),
             expansion: self.basis.expand(factor.map()),
@@ -155,10 +155,10 @@ impl Posed {
         }
     }
 
-    pub(super) fn outside_weight(&self, factor: &Factor) -> Result<f64> {
+    pub(crate) fn outside(&self, factor: &Factor) -> Result<Outside> {
         let stranger = Stranger::new(&self.settings.kernel, &self.points, &self.basis)?;
         let base = self.settings.penalty.base;
-        Ok(outside_weight(self.basis.coordinates(), factor, base, stranger.as_ref()))
+        Ok(Outside::new(self.basis.coordinates(), factor, base, stranger.as_ref()))
     }
 
     pub(super) fn groups(&self) -> &[usize] {

@@ -17,6 +17,20 @@ pub(super) struct Recognised {
 }
 
 impl Model {
+    /// Items that were given by id alone, as the model holds them.
+    pub(crate) fn with_features(&self, items: &Items) -> Result<Items> {
+        if !self.items().has_features() {
+            return Ok(items.clone());
+        }
+        let find = |item| {
+            let id = items.id(item);
+            self.items()
+                .index_of(&id)
+                .ok_or_else(|| ModelError::NeedsFeatures { id: id.into_owned() })
+        };
+        Ok(self.items().select(&(0..items.len()).map(find).collect::<Result<Vec<_>, _>>()?))
+    }
+
     pub(super) fn recognise(&self, items: &Items) -> Result<Recognised> {
         let own = self.items();
         let given = items.has_features().then(|| self.preparation().apply(items)).transpose()?;
@@ -27,22 +41,14 @@ impl Model {
             }
             _ => (0..items.len()).map(|item| own.index_of(&items.id(item))).collect(),
         };
-        if let Some(stranger) = known.iter().position(Option::is_none) {
-            let id = items.id(stranger).into_owned();
-            if self.settings().kernel.has_term(|term| matches!(term, Kernel::Precomputed(_))) {
-                return Err(ModelError::NotInGram { id }.into());
-            }
-            if given.is_none() && own.has_features() {
-                return Err(ModelError::NeedsFeatures { id }.into());
-            }
+        if let Some(stranger) = known.iter().position(Option::is_none)
+            && self.settings().kernel.has_term(|term| matches!(term, Kernel::Precomputed(_)))
+        {
+            return Err(ModelError::NotInGram { id: items.id(stranger).into_owned() }.into());
         }
         let features = match given {
             Some(features) => features,
-            None if own.has_features() => {
-                let indices: Vec<usize> = known.iter().flatten().copied().collect();
-                self.preparation().apply(&own.select(&indices))?
-            }
-            None => DMatrix::zeros(items.len(), 0),
+            None => self.preparation().apply(&self.with_features(items)?)?,
         };
 
         let mut compared: Vec<Option<usize>> =

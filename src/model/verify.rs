@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use nalgebra::DMatrix;
 
 use super::check_dataset;
+use super::outside::Outside;
 use super::proof::fingerprint;
 use super::{Model, ModelError, Posed};
 use crate::Result;
@@ -48,19 +49,8 @@ impl Model {
     pub fn verify(&self, dataset: &Dataset) -> Result<Verification> {
         let started = Instant::now();
         let proof = &self.contents.proof;
-        let posed = Posed::new(&self.in_own_numbering(dataset)?, self.settings())?;
+        let posed = self.pose(dataset)?;
         let problem = posed.problem();
-        let rows = problem.comparisons().rows().len();
-        if rows != proof.rows {
-            let fitted = proof.rows;
-            return Err(other_data(format!("it has {rows} distinct comparisons, not {fitted}")));
-        }
-        if posed.compared_items() != self.compared_items()
-            || posed.users() != self.users()
-            || fingerprint(problem.comparisons()) != proof.fingerprint
-        {
-            return Err(other_data("the comparisons or their weights differ".into()));
-        }
         require(posed.preparation() == self.preparation(), || {
             "the stored preparation is not that of the compared items".into()
         })?;
@@ -84,6 +74,30 @@ impl Model {
             "the model rests on the solver's word, though the problem admits a proof".into()
         })?;
         Ok(Verification { certificate, status, seconds: started.elapsed().as_secs_f64() })
+    }
+
+    /// Whether `dataset` is what was fitted, in any order of rows.
+    pub fn was_fitted_to(&self, dataset: &Dataset) -> bool {
+        self.pose(dataset).is_ok()
+    }
+
+    /// The model's own problem, posed again from data that is checked to be what was fitted.
+    pub(crate) fn pose(&self, dataset: &Dataset) -> Result<Posed> {
+        let proof = &self.contents.proof;
+        let posed = Posed::new(&self.in_own_numbering(dataset)?, self.settings())?;
+        let problem = posed.problem();
+        let rows = problem.comparisons().rows().len();
+        if rows != proof.rows {
+            let fitted = proof.rows;
+            return Err(other_data(format!("it has {rows} distinct comparisons, not {fitted}")));
+        }
+        if posed.compared_items() != self.compared_items()
+            || posed.users() != self.users()
+            || fingerprint(problem.comparisons()) != proof.fingerprint
+        {
+            return Err(other_data("the comparisons or their weights differ".into()));
+        }
+        Ok(posed)
     }
 
     /// The comparisons over the model's own items and users, once the features are seen to agree.
@@ -150,12 +164,17 @@ impl Model {
         require((self.basis_residual() - posed.basis().residual()).abs() <= DERIVED, || {
             "the stored residual is not that of the basis".into()
         })?;
-        let (stored, weight) = (self.outside_weight(), posed.outside_weight(factor)?);
-        require(
-            (stored - weight).abs()
-                <= DERIVED * weight.max(DERIVED * spectrum.sum()).max(AGREEMENT),
-            || format!("the stored outside weight is {stored}, but the metric gives {weight}"),
-        )
+        let (stored, rebuilt) = (&self.contents.outside, posed.outside(factor)?);
+        // The factor may be rotated, so the shifts are compared by length.
+        let effects =
+            |rule: &Outside| [rule.weight, rule.reach, rule.shift.iter().map(|x| x * x).sum()];
+        let floor = (DERIVED * spectrum.sum()).max(AGREEMENT);
+        let agree = |(stored, rebuilt): (f64, f64)| {
+            (stored - rebuilt).abs() <= DERIVED * rebuilt.max(floor)
+        };
+        require(effects(stored).into_iter().zip(effects(&rebuilt)).all(agree), || {
+            "the stored rule for new items is not the one that the metric gives".into()
+        })
     }
 
     fn check_certificate(&self, recomputed: Certificate) -> Result<()> {

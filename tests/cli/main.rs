@@ -6,6 +6,7 @@ mod support;
 
 mod demo;
 mod fit;
+mod results;
 mod safety;
 mod using_a_model;
 mod verify;

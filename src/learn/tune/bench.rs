@@ -9,7 +9,7 @@ use crate::Result;
 use crate::kernel::{Basis, BasisOptions, Kernel, Points};
 use crate::learn::{Folds, Learner};
 use crate::linalg::{map_parts, serially};
-use crate::model::outside::{Stranger, outside_weight};
+use crate::model::outside::{self, Stranger};
 use crate::problem::{Factor, Penalty, Problem, margins_of};
 use crate::solve::Path;
 
@@ -149,11 +149,14 @@ impl Walker<'_> {
             users.filter(|&user| !seen[user]).for_each(|user| positions.set_column(user, &mean));
         }
         if let Some(Outside { training, novelty, stranger }) = &self.bench.spaces[space].outside {
-            let weight = outside_weight(training, &factor, penalty.base, stranger.as_ref());
+            let rule = outside::Outside::new(training, &factor, penalty.base, stranger.as_ref());
+            for (mut position, &novelty) in positions.column_iter_mut().zip(novelty) {
+                rule.shift(position.as_mut_slice(), novelty);
+            }
             positions = positions.insert_row(0, 0.0);
             positions
                 .view_mut((0, 0), (1, novelty.len()))
-                .tr_copy_from(&novelty.scale(weight.sqrt()));
+                .tr_copy_from(&novelty.scale(rule.weight.sqrt()));
         }
         let mut margins = margins_of(held_out.comparisons().rows(), &positions);
         let offsets = held_out.with_penalty(penalty)?.offsets();
