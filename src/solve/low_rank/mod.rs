@@ -151,3 +151,6 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
     }
     Ok((best, Status::IterationLimit))
 }
+
+#[cfg(test)]
+mod tests;

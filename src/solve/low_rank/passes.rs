@@ -34,9 +34,9 @@ impl<'a> Passes<'a> {
         let Some(table) = self.table else {
             return sweep::pull(self.rows, forces, at);
         };
-        let rows = self.rows.iter().zip(forces).map(|(row, &force)| (table.slots(row), force));
+        let row = |index: usize| (table.slots(&self.rows[index]), forces[index]);
         let mut out = Block::zeros_like(at);
-        table.apply(&table.laplacian(at.records(), rows), at, &mut out);
+        table.apply(&table.laplacian(at.records(), forces.len(), row), at, &mut out);
         out
     }
 
@@ -67,11 +67,13 @@ impl<'a> Passes<'a> {
             }
         }
         let tabled = self.table.map(|table| {
-            let pulls = [&curved, &straight]
-                .into_iter()
-                .flat_map(|terms| terms.rows.iter().zip(&terms.pulls));
             let pulls =
-                table.laplacian(at.records(), pulls.map(|(row, &pull)| (table.slots(row), pull)));
+                table.laplacian(at.records(), curved.rows.len() + straight.rows.len(), |index| {
+                    let (terms, index) = index
+                        .checked_sub(curved.rows.len())
+                        .map_or((&curved, index), |index| (&straight, index));
+                    (table.slots(&terms.rows[index]), terms.pulls[index])
+                });
             // Neighbouring rows share a slot. Dealing them out keeps each addition from waiting on the last.
             const HANDS: usize = 16;
             let hand = curved.rows.len().div_ceil(HANDS).max(1);
@@ -141,11 +143,12 @@ impl<T: Real> LossHessian<T> {
             return out;
         };
         let products = table.products(at, along);
-        let scaled = bends.iter().map(|&([near, far], bend)| {
+        let scaled = |index: usize| {
+            let ([near, far], bend) = bends[index];
             ([near, far], bend * (products[far as usize] - products[near as usize]))
-        });
+        };
         let mut out = Block::zeros_like(along);
-        table.apply(&table.laplacian(at.records(), scaled), at, &mut out);
+        table.apply(&table.laplacian(at.records(), bends.len(), scaled), at, &mut out);
         table.apply(pulls, along, &mut out);
         out
     }

@@ -70,14 +70,23 @@ impl Table {
     pub fn laplacian<T: Real>(
         self,
         nodes: usize,
-        rows: impl Iterator<Item = (Slots, T)>,
+        count: usize,
+        row: impl Fn(usize) -> (Slots, T),
     ) -> Laplacian<T> {
         let mut negated_weights = vec![T::ZERO; self.items * self.anchors];
         let weights = negated_weights.as_mut_slice();
-        rows.for_each(|([near, far], coefficient)| {
+        let mut add = |([near, far], coefficient): (Slots, T)| {
             weights[near as usize] += coefficient;
             weights[far as usize] -= coefficient;
-        });
+        };
+        // Reading several rows before any store lets their additions overlap.
+        const BATCH: usize = 8;
+        for first in (0..count / BATCH).map(|batch| batch * BATCH) {
+            std::array::from_fn::<_, BATCH, _>(|index| row(first + index))
+                .into_iter()
+                .for_each(&mut add);
+        }
+        (count - count % BATCH..count).map(row).for_each(add);
         let mut degrees = vec![T::ZERO; nodes];
         for (anchor, column) in negated_weights.chunks(self.items).enumerate() {
             degrees.iter_mut().zip(column).for_each(|(degree, &weight)| *degree -= weight);
