@@ -14,7 +14,9 @@ pub use decompose::NoConvergence;
 pub(crate) use decompose::{Eigen, cholesky, pseudo_inverse, svd, symmetric_eigen};
 pub(crate) use leading::leading_eigen;
 pub(crate) use product::{add_symmetric_product, gram, mirror_lower, multiply, product};
-pub(crate) use threads::{decomposition_threads, for_each_chunk, map_parts, parts_for, serially};
+pub(crate) use threads::{
+    decomposition_threads, for_each_chunk, map_parts, map_runs, parts_for, ranges, serially,
+};
 pub(crate) use triangular::{solve_cholesky, solve_lower, solve_lower_transposed};
 
 use faer::{MatMut, MatRef};

@@ -1,6 +1,7 @@
 //! How many threads a piece of work gets.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -17,6 +18,19 @@ pub(crate) fn parts_for(work: usize) -> usize {
         return 1;
     }
     (work / WORK_PER_THREAD).min(rayon::current_num_threads())
+}
+
+/// `0..count`, cut evenly.
+pub(crate) fn ranges(count: usize, parts: usize) -> Vec<Range<usize>> {
+    (0..parts).map(|part| count * part / parts..count * (part + 1) / parts).collect()
+}
+
+/// Maps long runs of `0..count` on threads. The runs, and so the rounding of a sum over them, are
+/// the same for any number of threads.
+pub(crate) fn map_runs<T: Send>(count: usize, task: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    const RUN: usize = 1 << 14;
+    let runs = ranges(count, count.div_ceil(RUN));
+    if SERIAL.get() { runs.into_iter().map(task).collect() } else { map_parts(runs, task) }
 }
 
 /// Maps `parts` in order, each on its own thread if there are several.

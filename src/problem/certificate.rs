@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dual, Factor, FreeScores, Penalty, Problem, ProblemError};
 use crate::geometry::Spectrum;
-use crate::linalg::{cholesky, gram, leading_eigen, view};
+use crate::linalg::{cholesky, gram, leading_eigen, map_runs, view};
 
 /// A model's objective, and a proven bound on every other model's.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -165,13 +165,21 @@ impl Dual {
     /// `Σ wᵢ ψ(θαᵢ) − θ Σ μᵢoᵢ − cost`, less a bound on the rounding in those sums.
     fn value(&self, problem: &Problem, scale: f64, cost: f64) -> f64 {
         let (loss, weights) = (problem.loss(), problem.comparisons().weights());
-        let (mut total, mut magnitude) = (-cost, cost);
-        for ((force, weight), offset) in self.forces.iter().zip(weights).zip(problem.offsets()) {
-            let force = scale * force;
-            let gain = weight * loss.dual((force / weight).min(loss.largest_multiplier()));
-            total += gain - force * offset;
-            magnitude += gain.abs() + force * (1.0 + offset.abs());
-        }
+        let offsets = problem.offsets();
+        let sums = map_runs(weights.len(), |run| {
+            let (mut total, mut magnitude) = (0.0, 0.0);
+            for (force, weight, offset) in
+                run.map(|row| (self.forces[row], weights[row], offsets[row]))
+            {
+                let force = scale * force;
+                let gain = weight * loss.dual((force / weight).min(loss.largest_multiplier()));
+                total += gain - force * offset;
+                magnitude += gain.abs() + force * (1.0 + offset.abs());
+            }
+            (total, magnitude)
+        });
+        let total = sums.iter().map(|sum| sum.0).sum::<f64>() - cost;
+        let magnitude = sums.iter().map(|sum| sum.1).sum::<f64>() + cost;
         let roundings = weights.len() + self.matrix.len() + 64;
         total - roundings as f64 * f64::EPSILON * magnitude - scale * self.offset_rounding
     }

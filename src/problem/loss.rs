@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::elementary::{exp_of_negative, ln_1p_of_fraction};
-use crate::linalg::{sum, vectorised};
+use crate::linalg::{map_runs, sum, vectorised};
 
 /// The cost `ℓ(t)` of a margin `t`, which is positive when the model agrees with a comparison.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,20 +45,24 @@ impl Loss {
 
     /// `Σ wᵢ ℓ(tᵢ)`.
     pub(crate) fn mean(self, margins: &[f64], weights: &[f64]) -> f64 {
-        let blocks = margins.chunks(256).zip(weights.chunks(256));
-        vectorised(
-            #[inline(always)]
-            || {
-                let (mut total, mut terms) = (0.0, [0.0; 256]);
-                for (margins, weights) in blocks {
-                    for ((term, &margin), weight) in terms.iter_mut().zip(margins).zip(weights) {
-                        *term = weight * self.value(margin);
+        let sums = map_runs(margins.len(), |run| {
+            let blocks = margins[run.clone()].chunks(256).zip(weights[run].chunks(256));
+            vectorised(
+                #[inline(always)]
+                || {
+                    let (mut total, mut terms) = (0.0, [0.0; 256]);
+                    for (margins, weights) in blocks {
+                        for ((term, &margin), weight) in terms.iter_mut().zip(margins).zip(weights)
+                        {
+                            *term = weight * self.value(margin);
+                        }
+                        total += sum(&terms[..margins.len()]);
                     }
-                    total += sum(&terms[..margins.len()]);
-                }
-                total
-            },
-        )
+                    total
+                },
+            )
+        });
+        sums.iter().sum()
     }
 
     /// `−ℓ′(t)`, the multiplier that goes with a margin; zero at the hinge's corner.

@@ -62,7 +62,7 @@ impl<'a> Iterate<'a> {
 
     /// See [`Smoothed::recentre`].
     pub fn recentre(&mut self, growth: f64) {
-        self.loss.recentre(growth);
+        self.loss.recentre(growth, self.penalty());
         self.loss.probe(&self.line, 0.0);
     }
 

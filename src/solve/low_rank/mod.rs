@@ -7,6 +7,7 @@ mod block;
 mod conjugate;
 mod descent;
 mod frame;
+mod hessian;
 mod iterate;
 mod line_search;
 mod newton;

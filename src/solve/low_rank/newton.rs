@@ -5,6 +5,7 @@ use faer::{Accum, MatRef};
 use super::block::Block;
 use super::conjugate::{self, Direction};
 use super::frame::{to_nodes, to_unknowns};
+use super::hessian::LossHessian;
 use super::iterate::Iterate;
 use super::line_search;
 use super::real::Real;
@@ -12,8 +13,6 @@ use crate::linalg::{gram, multiply, product};
 
 /// The trust region after a change of rank or of centres, as a share of the factor's length.
 const FRESH_REACH: f64 = 0.1;
-/// A node's net pull understates the pulls that cancel in it.
-const PULL_WEIGHT: f64 = 3.0;
 
 impl Iterate<'_> {
     /// One step, with its linear system solved to `reduction`. Returns whether it moved.
@@ -111,8 +110,12 @@ impl Iterate<'_> {
         reduction: f64,
     ) -> (Direction, f64) {
         let (dimension, frobenius) = (self.frame.dimension(), self.problem.penalty().frobenius);
-        let loss =
-            self.passes.hessian::<T>(&self.loss.forces, &self.loss.curvatures, &self.positions);
+        let loss = LossHessian::<T>::new(
+            &self.passes,
+            &self.loss.forces,
+            &self.loss.curvatures,
+            &self.positions,
+        );
         let (plain, scaled) =
             (self.unknowns.converted::<T>(1.0), self.unknowns.converted::<T>(frobenius));
         let (plain, scaled) = (self.head(&plain), self.head(&scaled));
@@ -132,14 +135,7 @@ impl Iterate<'_> {
             product
         };
 
-        let mut by_node = loss.diagonal().converted::<f64>(1.0);
-        for (node, pull) in loss.net_pulls().iter().enumerate() {
-            by_node
-                .record_mut(node)
-                .iter_mut()
-                .for_each(|entry| *entry += PULL_WEIGHT * pull.abs());
-        }
-        let mut diagonal = self.frame.diagonal(&by_node);
+        let mut diagonal = self.frame.diagonal(&loss.diagonal());
         for record in 0..diagonal.records() {
             let small = small.as_ref().filter(|_| record < dimension);
             for (column, entry) in

@@ -1,15 +1,21 @@
-//! The loss as a function of the nodes' positions: margins, gradient and Hessian.
+//! Margins and their gradient in the nodes' positions, by the cheaper of the two layouts.
+
+use std::ops::Range;
 
 use super::block::Block;
 use super::real::Real;
 use super::sweep;
-use super::table::{Laplacian, Slots, Table};
+use super::table::Table;
+use crate::linalg::{for_each_chunk, map_parts, parts_for, ranges};
 use crate::problem::{ComparisonSet, Row};
 
-/// The comparisons, and the cheaper way to pass over them.
+/// What a row costs in a sweep, in multiply-adds of a matrix product, for each column of a block.
+const ROW_COST: usize = 8;
+
+/// The comparisons, and a table of their pairs if that is the cheaper way to pass over them.
 pub(super) struct Passes<'a> {
-    rows: &'a [Row],
-    table: Option<Table>,
+    pub rows: &'a [Row],
+    pub table: Option<Table>,
 }
 
 impl<'a> Passes<'a> {
@@ -17,10 +23,20 @@ impl<'a> Passes<'a> {
         Self { rows: comparisons.rows(), table: Table::if_dense(comparisons) }
     }
 
+    /// A range of rows for each thread; a single one for a table.
+    pub fn shares(&self, like: &Block<f64>) -> Vec<Range<usize>> {
+        let rows = self.rows.len();
+        // Each share sums into a block of its own, which a few rows do not repay.
+        let most = if self.table.is_some() { 1 } else { 1 + rows / like.records() };
+        ranges(rows, parts_for(rows * ROW_COST * like.width()).min(most))
+    }
+
     /// The symmetric bilinear form whose value at `(E, E)` is each row's margin.
     pub fn products(&self, at: &Block<f64>, along: &Block<f64>, out: &mut [f64]) {
         let Some(table) = self.table else {
-            return sweep::products(self.rows, at, along, out);
+            return for_each_chunk(out, 1, ROW_COST * at.width(), |first, out| {
+                sweep::products(&self.rows[first..], at, along, out);
+            });
         };
         let products = table.products(at, along);
         for (out, row) in out.iter_mut().zip(self.rows) {
@@ -31,142 +47,30 @@ impl<'a> Passes<'a> {
 
     /// Half the gradient of `Σ forceᵢ tᵢ`.
     pub fn pull(&self, forces: &[f64], at: &Block<f64>) -> Block<f64> {
-        let Some(table) = self.table else {
-            return sweep::pull(self.rows, forces, at);
-        };
-        let row = |index: usize| (table.slots(&self.rows[index]), forces[index]);
-        let mut out = Block::zeros_like(at);
-        table.apply(&table.laplacian(at.records(), forces.len(), row), at, &mut out);
-        out
-    }
-
-    /// Half the loss's Hessian, given `−ℓ′` and `ℓ″` times each row's weight.
-    ///
-    /// A row and its opposite become one, and a row that cannot matter is left out.
-    pub fn hessian<T: Real>(
-        &self,
-        forces: &[f64],
-        curvatures: &[f64],
-        at: &Block<f64>,
-    ) -> LossHessian<T> {
-        let (mut curved, mut straight) =
-            (Terms::with_capacity(self.rows.len()), Terms::with_capacity(0));
-        let mut index = 0;
-        while let Some(&row) = self.rows.get(index) {
-            let (mut force, mut curvature) = (forces[index], curvatures[index]);
-            index += 1;
-            if self.rows.get(index) == Some(&row.reversed()) {
-                (force, curvature) = (force - forces[index], curvature + curvatures[index]);
-                index += 1;
+        gather(self.shares(at), at, |range, out| match self.table {
+            None => sweep::pull(&self.rows[range.clone()], &forces[range], at, out),
+            Some(table) => {
+                let row = |index: usize| (table.slots(&self.rows[index]), forces[index]);
+                table.apply(&table.laplacian(at.records(), forces.len(), row), at, out);
             }
-            let (bend, pull) = (T::narrow(2.0 * curvature), T::narrow(-force));
-            if bend != T::ZERO {
-                curved.push(row, bend, pull);
-            } else if pull != T::ZERO {
-                straight.push(row, bend, pull);
-            }
-        }
-        let tabled = self.table.map(|table| {
-            let pulls =
-                table.laplacian(at.records(), curved.rows.len() + straight.rows.len(), |index| {
-                    let (terms, index) = index
-                        .checked_sub(curved.rows.len())
-                        .map_or((&curved, index), |index| (&straight, index));
-                    (table.slots(&terms.rows[index]), terms.pulls[index])
-                });
-            // Neighbouring rows share a slot. Dealing them out keeps each addition from waiting on the last.
-            const HANDS: usize = 16;
-            let hand = curved.rows.len().div_ceil(HANDS).max(1);
-            let mut bends = vec![([0, 0], T::ZERO); hand * HANDS];
-            for (first, (rows, values)) in
-                curved.rows.chunks(hand).zip(curved.bends.chunks(hand)).enumerate()
-            {
-                for ((entry, row), &bend) in
-                    bends[first..].iter_mut().step_by(HANDS).zip(rows).zip(values)
-                {
-                    let [near, far] = table.slots(row);
-                    *entry = ([near.min(far), near.max(far)], bend);
-                }
-            }
-            Tabled { table, bends, pulls }
-        });
-        LossHessian { at: at.converted(1.0), curved, straight, tabled }
+        })
     }
 }
 
-struct Terms<T> {
-    rows: Vec<Row>,
-    bends: Vec<T>,
-    pulls: Vec<T>,
-}
-
-impl<T> Terms<T> {
-    fn with_capacity(count: usize) -> Self {
-        Self {
-            rows: Vec::with_capacity(count),
-            bends: Vec::with_capacity(count),
-            pulls: Vec::with_capacity(count),
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, row: Row, bend: T, pull: T) {
-        self.rows.push(row);
-        self.bends.push(bend);
-        self.pulls.push(pull);
-    }
-}
-
-struct Tabled<T> {
-    table: Table,
-    bends: Vec<(Slots, T)>,
-    pulls: Laplacian<T>,
-}
-
-/// Half the Hessian of the loss in the nodes' positions.
-pub(super) struct LossHessian<T> {
-    at: Block<T>,
-    curved: Terms<T>,
-    straight: Terms<T>,
-    tabled: Option<Tabled<T>>,
-}
-
-impl<T: Real> LossHessian<T> {
-    pub fn apply(&self, along: &Block<T>) -> Block<T> {
-        let Self { at, curved, straight, tabled } = self;
-        let Some(Tabled { table, bends, pulls }) = tabled else {
-            let mut out =
-                sweep::bend_and_pull(&curved.rows, &curved.bends, &curved.pulls, at, along);
-            if !straight.rows.is_empty() {
-                out.add_scaled(1.0, &sweep::pull(&straight.rows, &straight.pulls, along));
-            }
-            return out;
-        };
-        let products = table.products(at, along);
-        let scaled = |index: usize| {
-            let ([near, far], bend) = bends[index];
-            ([near, far], bend * (products[far as usize] - products[near as usize]))
-        };
-        let mut out = Block::zeros_like(along);
-        table.apply(&table.laplacian(at.records(), bends.len(), scaled), at, &mut out);
-        table.apply(pulls, along, &mut out);
-        out
-    }
-
-    /// The diagonal of its Gauss–Newton part.
-    pub fn diagonal(&self) -> Block<T> {
-        sweep::squares(&self.curved.rows, &self.curved.bends, &self.at)
-    }
-
-    /// The net pull on each node as a row's near or far end: the diagonal of the rest of it.
-    pub fn net_pulls(&self) -> Vec<f64> {
-        let mut pulls = vec![0.0; self.at.records()];
-        for terms in [&self.curved, &self.straight] {
-            for (row, pull) in terms.rows.iter().zip(&terms.pulls) {
-                pulls[row.far[1] as usize] += pull.widen();
-                pulls[row.near[1] as usize] -= pull.widen();
-            }
-        }
-        pulls
-    }
+/// Sums what each share adds to a block of its own, on a thread of its own.
+pub(super) fn gather<Share: Send, T: Real>(
+    shares: Vec<Share>,
+    like: &Block<T>,
+    add: impl Fn(Share, &mut Block<T>) + Sync,
+) -> Block<T> {
+    let sums = map_parts(shares, |share| {
+        let mut sum = Block::zeros_like(like);
+        add(share, &mut sum);
+        sum
+    });
+    let total = sums.into_iter().reduce(|mut total, sum| {
+        total.add_scaled(1.0, &sum);
+        total
+    });
+    total.unwrap_or_else(|| Block::zeros_like(like))
 }

@@ -3,7 +3,7 @@
 //! The logistic loss is smooth as it is. The hinges go by the method of multipliers: their
 //! multiplier is `α = clamp(centre + stiffness · (1 − t))`, and the centres move between solves.
 
-use crate::linalg::{map_parts, parts_for, sum, vectorised};
+use crate::linalg::{for_each_chunk, map_parts, parts_for, sum, vectorised};
 use crate::problem::{Loss, Problem};
 
 /// Rows are summed this many at a time, from a buffer, so that the loops vectorise.
@@ -108,11 +108,13 @@ impl<'a> Smoothed<'a> {
 
     /// Moves the margins to the point that was probed last.
     pub fn advance(&mut self, line: &Line, step: f64) {
-        for ((margin, linear), quadratic) in
-            self.margins.iter_mut().zip(&line.linear).zip(&line.quadratic)
-        {
-            *margin += step * (linear + step * quadratic);
-        }
+        for_each_chunk(&mut self.margins, 1, 16, |first, margins| {
+            for ((margin, linear), quadratic) in
+                margins.iter_mut().zip(&line.linear[first..]).zip(&line.quadratic[first..])
+            {
+                *margin += step * (linear + step * quadratic);
+            }
+        });
     }
 
     pub fn multipliers(&self) -> Vec<f64> {
@@ -145,11 +147,14 @@ impl<'a> Smoothed<'a> {
     ///
     /// The stiffness follows the multipliers that are not at a limit, which are tiny on separable
     /// data with a weak penalty.
-    pub fn recentre(&mut self, growth: f64) {
+    pub fn recentre(&mut self, growth: f64, penalty: f64) {
         if self.loss == Loss::Logistic {
             return;
         }
+        // The best multipliers have Σ wᵢψ(αᵢ) ≤ objective, so much larger ones are only a passing state.
+        let shrink = (2.0 * (self.value() + penalty) / sum(&self.forces)).min(1.0);
         self.centres = self.multipliers();
+        self.centres.iter_mut().for_each(|centre| *centre *= shrink);
         let curved =
             self.centres.iter().zip(&self.curvatures).filter(|(_, curvature)| **curvature > 0.0);
         let (total, count) =

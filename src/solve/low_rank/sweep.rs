@@ -4,74 +4,40 @@
 //! pair. The margin is `‖p(E)‖² − ‖q(E)‖²`, and half its gradient is `J(E)`: `±p(E)` at the far
 //! pair and `∓q(E)` at the near pair.
 
-use std::ops::Range;
-
 use pulp::Simd;
 
 use super::block::Block;
 use super::real::{Real, VectorLoop, run_vectorised};
-use crate::linalg::{for_each_chunk, map_parts, parts_for};
 use crate::problem::Row;
-
-/// What one row costs, in multiply-adds of a matrix product for each column of a block.
-const ROW_COST: usize = 8;
 
 /// `⟨p(E), p(V)⟩ − ⟨q(E), q(V)⟩` for each row.
 pub(super) fn products<T: Real>(rows: &[Row], at: &Block<T>, along: &Block<T>, out: &mut [T]) {
-    for_each_chunk(out, 1, ROW_COST * at.width(), |first, out| {
-        run_vectorised::<T>(at.width(), Products { rows: &rows[first..], at, along, out });
-    });
+    run_vectorised::<T>(at.width(), Products { rows, at, along, out });
 }
 
-/// `Σ pullᵢ Jᵢ(V)`.
-pub(super) fn pull<T: Real>(rows: &[Row], pulls: &[T], along: &Block<T>) -> Block<T> {
-    gather(rows.len(), along, |part, out| {
-        let (rows, pulls) = (&rows[part.clone()], &pulls[part]);
-        let work = Spread::<T, false> { rows, bends: pulls, pulls, at: along, along, out };
-        run_vectorised::<T>(along.width(), work);
-    })
+/// Adds `Σ pullᵢ Jᵢ(V)`.
+pub(super) fn pull<T: Real>(rows: &[Row], pulls: &[T], along: &Block<T>, out: &mut Block<T>) {
+    run_vectorised::<T>(
+        along.width(),
+        Spread::<T, false> { rows, bends: pulls, pulls, at: along, along, out },
+    );
 }
 
-/// `Σ bendᵢ ⟨Jᵢ(E), V⟩ Jᵢ(E) + pullᵢ Jᵢ(V)`, in one pass.
+/// Adds `Σ bendᵢ ⟨Jᵢ(E), V⟩ Jᵢ(E) + pullᵢ Jᵢ(V)`, in one pass.
 pub(super) fn bend_and_pull<T: Real>(
     rows: &[Row],
     bends: &[T],
     pulls: &[T],
     at: &Block<T>,
     along: &Block<T>,
-) -> Block<T> {
-    gather(rows.len(), along, |part, out| {
-        let (rows, bends, pulls) = (&rows[part.clone()], &bends[part.clone()], &pulls[part]);
-        run_vectorised::<T>(at.width(), Spread::<T, true> { rows, bends, pulls, at, along, out });
-    })
+    out: &mut Block<T>,
+) {
+    run_vectorised::<T>(at.width(), Spread::<T, true> { rows, bends, pulls, at, along, out });
 }
 
-/// `Σ bendᵢ Jᵢ(E)²`, entry by entry.
-pub(super) fn squares<T: Real>(rows: &[Row], bends: &[T], at: &Block<T>) -> Block<T> {
-    gather(rows.len(), at, |part, out| {
-        let work = Squares { rows: &rows[part.clone()], bends: &bends[part], at, out };
-        run_vectorised::<T>(at.width(), work);
-    })
-}
-
-/// Sums what each thread's share of the rows adds to its own block.
-fn gather<T: Real>(
-    rows: usize,
-    like: &Block<T>,
-    add: impl Fn(Range<usize>, &mut Block<T>) + Sync,
-) -> Block<T> {
-    let parts = parts_for(rows * ROW_COST * like.width()).min(1 + rows / like.records());
-    let ranges = (0..parts).map(|part| rows * part / parts..rows * (part + 1) / parts).collect();
-    let sums = map_parts(ranges, |range| {
-        let mut sum = Block::zeros_like(like);
-        add(range, &mut sum);
-        sum
-    });
-    let total = sums.into_iter().reduce(|mut total, sum| {
-        total.add_scaled(1.0, &sum);
-        total
-    });
-    total.unwrap_or_else(|| Block::zeros_like(like))
+/// Adds `Σ bendᵢ Jᵢ(E)²`, entry by entry.
+pub(super) fn squares<T: Real>(rows: &[Row], bends: &[T], at: &Block<T>, out: &mut Block<T>) {
+    run_vectorised::<T>(at.width(), Squares { rows, bends, at, out });
 }
 
 /// The first vector of each of a row's nodes.

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::block::Block;
+use super::hessian::LossHessian;
 use super::passes::Passes;
 use super::{low_rank, low_rank_from};
 use crate::data::Comparison;
@@ -52,13 +53,15 @@ fn both_layouts_give_the_margins_and_their_derivatives() {
 
         let expected = 2.0 * curvatures.component_mul(&products).dot(&form(&at, &across))
             - forces.dot(&form(&along, &across));
-        let double = passes.hessian::<f64>(forces.as_slice(), curvatures.as_slice(), &block(&at));
+        let double =
+            LossHessian::<f64>::new(&passes, forces.as_slice(), curvatures.as_slice(), &block(&at));
         assert_relative_eq!(
             double.apply(&block(&along)).dot(&block(&across)),
             expected,
             epsilon = 1e-9
         );
-        let single = passes.hessian::<f32>(forces.as_slice(), curvatures.as_slice(), &block(&at));
+        let single =
+            LossHessian::<f32>::new(&passes, forces.as_slice(), curvatures.as_slice(), &block(&at));
         let product = single.apply(&block(&along).converted(1.0)).converted::<f64>(1.0);
         assert_relative_eq!(product.dot(&block(&across)), expected, epsilon = 1e-2);
     }
@@ -87,7 +90,7 @@ fn separable_data_and_unscaled_features_are_certified() {
             problem(6, 600, 3, 1e-9, loss, 1e-2),
         ] {
             let solution = low_rank(&hard, &Control::default()).unwrap();
-            assert_eq!(solution.status, Status::Optimal, "{loss} {:?}", solution.certificate);
+            assert_eq!(solution.status, Status::Optimal, "{loss} {:?}", solution.history);
         }
     }
 }
