@@ -41,7 +41,9 @@ def solve(shape, features, rows, given, solver, **options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--shape", type=Shape.parse, default="500,20,2000", help=Shape.parse.__doc__)
+    parser.add_argument(
+        "--shape", type=Shape.parse, default="500,20,2000", help=Shape.parse.__doc__
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--loss", choices=LOSSES, default="logistic")
     parser.add_argument("--penalty", type=float, default=0.01, help="both γ and λ")

@@ -111,10 +111,10 @@ mod tests {
 
     #[test]
     fn tails_match_the_complementary_error_function() {
-        // Python's math.erfc(z / math.sqrt(2)).
+        // Python's math.erfc(abs(z) / math.sqrt(2)).
         for (z, expected) in [
             (0.0, 1.0),
-            (-1.96, 1.950004209703559),
+            (-1.96, 0.04999579029644087),
             (2.99, 0.0027897744709845006),
             (3.0, 0.0026997960632601913),
             (8.0, 1.2441921148543639e-15),

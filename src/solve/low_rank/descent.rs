@@ -29,7 +29,7 @@ pub(super) fn descend(
         residual = iterate.residual(&gradient);
         let mismatch = iterate.loss.mismatch() / scale;
         // While the centres are wrong, an exact solve for them is wasted.
-        let needed = target.max(3.0 * mismatch);
+        let needed = target.max((3.0 * mismatch).min(iterate.loss.drift()));
         let converged = residual <= needed && (step > 0 || residual <= FLOOR);
         if (converged && mismatch <= allowed_mismatch) || control.reason_to_stop().is_some() {
             break;

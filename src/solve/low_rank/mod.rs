@@ -38,6 +38,8 @@ const PATIENCE: usize = 12;
 const MOST_STEPS_PER_ROUND: usize = 100;
 /// The share of the tolerance that is spent on room in the dual constraint.
 const DISCOUNT: f64 = 0.25;
+/// The share that is spent on room past the hinge's corner.
+const OVERSHOOT: f64 = 0.1;
 
 /// Solves a problem of any size to a certified optimum.
 ///
@@ -132,7 +134,9 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
 
         let added =
             iterate.add_columns(&survey, residual.min(0.1).max(0.1 * control.tolerance) / 2.0);
-        iterate.discount(DISCOUNT * control.tolerance * scale);
+        let allowance = control.tolerance * best.objective.max(Certificate::SMALLEST_SCALE);
+        iterate.discount(DISCOUNT * allowance);
+        iterate.loss.overshoot(OVERSHOOT * allowance);
         target = if added > 0 {
             (0.1 * gap).clamp(0.1 * target, target).max(0.1 * control.tolerance)
         } else {

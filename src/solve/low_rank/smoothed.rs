@@ -21,6 +21,8 @@ pub(super) struct Smoothed<'a> {
     stiffness: f64,
     /// The stiffness over the typical multiplier: the inverse of the rounded corner's width.
     sharpness: f64,
+    /// The margin at the corner; see [`overshoot`](Self::overshoot).
+    corner: f64,
     pub margins: Vec<f64>,
     /// `wᵢαᵢ`.
     pub forces: Vec<f64>,
@@ -45,6 +47,7 @@ impl<'a> Smoothed<'a> {
             centres: zeros(),
             stiffness,
             sharpness: 1.0,
+            corner: 1.0,
             margins: zeros(),
             forces: zeros(),
             curvatures: zeros(),
@@ -54,7 +57,7 @@ impl<'a> Smoothed<'a> {
     /// Sets the forces and curvatures for the point `step` along `line`, and returns the loss's
     /// first two derivatives there. The margins stay until [`advance`](Self::advance).
     pub fn probe(&mut self, line: &Line, step: f64) -> [f64; 2] {
-        let Self { loss, weights, stiffness, ref centres, ref margins, .. } = *self;
+        let Self { loss, weights, stiffness, corner, ref centres, ref margins, .. } = *self;
         let cap = loss.largest_multiplier();
         let each = weights.len().div_ceil(parts_for(64 * weights.len()));
         let parts = self.forces.chunks_mut(each).zip(self.curvatures.chunks_mut(each)).enumerate();
@@ -84,7 +87,7 @@ impl<'a> Smoothed<'a> {
                             }
                         } else {
                             for i in 0..count {
-                                let free = centres[i] + stiffness * (1.0 - slopes[i]);
+                                let free = centres[i] + stiffness * (corner - slopes[i]);
                                 forces[i] = weights[i] * free.max(0.0).min(cap);
                                 curvatures[i] = weights[i]
                                     * if (free > 0.0) & (free < cap) { stiffness } else { 0.0 };
@@ -141,6 +144,26 @@ impl<'a> Smoothed<'a> {
             weight * (self.loss.value(margin) - self.loss.dual(force / weight)) + force * margin
         });
         terms.sum()
+    }
+
+    /// The multipliers' distance from their centres, over their size; zero without centres.
+    pub fn drift(&self) -> f64 {
+        if self.loss == Loss::Logistic {
+            return 0.0;
+        }
+        let rows = self.forces.iter().zip(&self.centres).zip(self.weights);
+        let moved: f64 =
+            rows.map(|((force, centre), weight)| (force - centre * weight).abs()).sum();
+        moved / sum(&self.forces).max(f64::MIN_POSITIVE)
+    }
+
+    /// Moves the hinge's corner out by as much as costs `allowance`.
+    ///
+    /// Where the multipliers are tiny, a margin just short of 1 costs far more than one just past it.
+    pub fn overshoot(&mut self, allowance: f64) {
+        if self.loss == Loss::Hinge {
+            self.corner = 1.0 + (allowance / sum(&self.forces)).min(0.1);
+        }
     }
 
     /// Centres the hinges on the present multipliers, and multiplies the sharpness by `growth`.

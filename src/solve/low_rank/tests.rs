@@ -90,7 +90,7 @@ fn separable_data_and_unscaled_features_are_certified() {
             problem(6, 600, 3, 1e-9, loss, 1e-2),
         ] {
             let solution = low_rank(&hard, &Control::default()).unwrap();
-            assert_eq!(solution.status, Status::Optimal, "{loss} {:?}", solution.history);
+            assert_eq!(solution.status, Status::Optimal, "{loss} {:?}", solution.certificate);
         }
     }
 }
