@@ -46,7 +46,8 @@ pub fn holds_on<T: Debug>(count: u32, cases: BoxedStrategy<T>, property: &dyn Fn
         ..ProptestConfig::default()
     });
     let verdict = TestRunner::new(config).run(&cases, |case| {
-        property(&case).map_err(|failure| TestCaseError::fail(format!("{failure:?}")))
+        property(&case)
+            .map_err(|(Failure::Violated(why) | Failure::Error(why))| TestCaseError::fail(why))
     });
     if let Err(failure) = verdict {
         panic!("{failure}");
