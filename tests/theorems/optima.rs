@@ -118,18 +118,37 @@ fn theorem_5_rejects_solving_in_coordinates_that_are_not_orthonormal() {
     rejects(with_users(), &|instance| whole_and_span(instance, &|items, _| square(items)));
 }
 
-/// With γ = η = 0 there is no certificate in general, so this rests on Clarabel's tolerance.
+/// With γ = η = 0 a minimum need not exist, and no certificate says how near the infimum Clarabel
+/// stops. So each of its models is carried to the other problem, where it must do as well.
 #[test]
 fn theorem_5_and_theorem_6_hold_for_the_paper_s_own_objective() {
     holds(instances(), &|instance| {
         let penalty = Penalty { ideal: instance.penalty.ideal, ..Penalty::default() };
         let instance = Instance { loss: Loss::Hinge, penalty, ..instance.clone() };
-        let (items, control) = (in_larger_space(&instance), Control::default());
-        let whole = clarabel(&instance.problem_in(&items), &control)?;
-        let span =
-            clarabel(&instance.problem_in(&(&items * Subspace::span(&items)?.basis())), &control)?;
-        let [whole, span] = [whole, span].map(|solution| solution.certificate.objective);
-        within("the optimum", &whole, &span, 2.0 * control.tolerance)
+        let items = in_larger_space(&instance);
+        let span = Subspace::span(&items)?;
+        let (whole, inside) =
+            (instance.problem_in(&items), instance.problem_in(&(&items * span.basis())));
+        let scale = |factor: &Factor| {
+            let reach = items.norm() + factor.ideal_points().norm();
+            1.0 + factor.map().norm_squared() * reach * reach
+        };
+
+        let Solution { factor, certificate, .. } = clarabel(&inside, &Control::default())?;
+        let extended = Factor::new(span.basis() * factor.map(), factor.users().clone())?;
+        close("J outside", &whole.objective(&extended)?, &certificate.objective, scale(&factor))?;
+
+        let Solution { factor, certificate, .. } = clarabel(&whole, &Control::default())?;
+        let metric = SemiInnerProduct::from_factor(factor.map().clone())?;
+        let mut moved = Matrix::zeros(whole.free_users(), span.dimension());
+        for user in 0..whole.free_users() {
+            let point = metric.project(&span, &row(&factor.ideal_points(), user))?;
+            moved.set_row(user, &span.coordinates(&point)?.transpose());
+        }
+        let restricted = Factor::from_map(metric.restrict(&span)?.factor().clone(), &moved)?;
+        let rise = inside.objective(&restricted)? - certificate.objective;
+        let allowed = rounding(scale(&factor) + scale(&restricted));
+        ensure(rise <= allowed, format_args!("J rises by {rise:e} in the span"))
     });
 }
 
