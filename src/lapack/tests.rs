@@ -1,1 +1,0 @@
-//! Each routine against its specification.
