@@ -46,7 +46,7 @@ pub fn metric_step(
 /// The metric of `factor` with the best ideal points for it. Any users in `factor` are ignored.
 ///
 /// # Errors
-/// The factor has the wrong number of coordinates.
+/// The factor has the wrong number of coordinates, or there are too many comparisons for Clarabel.
 pub fn ideal_point_step(
     problem: &Problem,
     factor: &Factor,

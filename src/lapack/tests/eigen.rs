@@ -78,6 +78,6 @@ fn dsyevr_takes_a_half_open_interval_and_names_the_bad_argument() {
     assert_eq!(call(['N', 'I', 'U'], (0.0, 0.0), (1, 4), 0), Err(-10));
     assert_eq!(call(['N', 'A', 'U'], (0.0, 0.0), (0, 0), 1), Err(-18));
     let none = eigen(&Matrix::zeros(0, 0), ['V', 'A', 'U'], (0.0, 0.0), (0, 0), 0);
-    assert_eq!(none.unwrap().0, []);
+    assert!(none.unwrap().0.is_empty());
     assert_eq!(eigen(&(matrix * f64::NAN), ['N', 'A', 'U'], (0.0, 0.0), (0, 0), 0), Err(1));
 }

@@ -11,7 +11,7 @@ const LIMIT_BYTES: f64 = 2e9;
 /// Clarabel keeps about this much for each entry of its linear system, over all its copies.
 const BYTES_PER_ENTRY: f64 = 100.0;
 /// One comparison's variables and cones take as much memory and time as this many entries.
-const ENTRIES_PER_ROW: f64 = 40.0;
+pub(super) const ENTRIES_PER_ROW: f64 = 40.0;
 /// Its passes over one entry take as long, in each iteration, as this many multiply-adds.
 const WORK_PER_ENTRY: f64 = 2000.0;
 
@@ -50,12 +50,7 @@ impl Census {
     /// Its program would take too much memory.
     pub fn new(problem: &Problem) -> Result<Self, SolveError> {
         let (dimension, rows) = (problem.dimension(), problem.comparisons().rows());
-        let check = |census: Self| {
-            let bytes = BYTES_PER_ENTRY * census.layout().entries;
-            let (rows, gigabytes, limit) = (rows.len(), bytes / 1e9, LIMIT_BYTES / 1e9);
-            let refusal = SolveError::TooLargeForClarabel { dimension, rows, gigabytes, limit };
-            if bytes <= LIMIT_BYTES { Ok(census) } else { Err(refusal) }
-        };
+        let check = |census: Self| check_entries(problem, census.layout().entries).map(|()| census);
         let (users, users_in_cones) = (problem.free_users(), problem.penalty().ideal > 0.0);
         // Counting takes memory too, so first check the least that the counts could be.
         let least = check(Self {
@@ -120,6 +115,20 @@ impl Census {
         let cheaper = |best: Layout, next: Layout| if next.work < best.work { next } else { best };
         (1..users.min(dimension + 2)).map(with_group).fold(with_group(users), cheaper)
     }
+}
+
+/// Refuses a program for `problem` whose linear system would have too many entries.
+pub(super) fn check_entries(problem: &Problem, entries: f64) -> Result<(), SolveError> {
+    let bytes = BYTES_PER_ENTRY * entries;
+    if bytes <= LIMIT_BYTES {
+        return Ok(());
+    }
+    Err(SolveError::TooLargeForClarabel {
+        dimension: problem.dimension(),
+        rows: problem.comparisons().rows().len(),
+        gigabytes: bytes / 1e9,
+        limit: LIMIT_BYTES / 1e9,
+    })
 }
 
 fn triangle(size: usize) -> f64 {
