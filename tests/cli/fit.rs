@@ -54,6 +54,19 @@ fn the_printed_settings_reproduce_the_fit() {
 }
 
 #[test]
+fn a_tuned_fit_reports_its_gain_over_euclidean_distance_on_the_folds_asked_for() {
+    let folder = Folder::planted(0);
+    let fit = format!("fit {TRIPLETS} --kernel linear");
+    let held_out = folder.json(&fit)["held_out"].clone();
+    let gain = number(&held_out["accuracy"]) - number(&held_out["euclidean"]["accuracy"]);
+    assert_eq!(number(&held_out["gain"]), gain);
+    // Two of the four directions are noise.
+    assert!(gain > 0.05);
+    folder.run(&fit).prints(&format!("{:+.1} points", 100.0 * gain));
+    assert_ne!(folder.json(&format!("{fit} --folds item"))["held_out"]["loss"], held_out["loss"]);
+}
+
+#[test]
 fn the_same_seed_gives_the_same_file() {
     let folder = Folder::planted(2);
     let fit = |seed: u64| {
