@@ -19,7 +19,7 @@ import pandas as pd
 
 from representer import TripletMetric, _native
 
-SETTINGS = {"kernel": "linear", "trace": 0.001}
+SETTINGS = {"kernel": "linear", "trace": 0.01}
 
 
 def planted(items, features, count):
@@ -64,8 +64,8 @@ def through_program(program, items, triplets, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
-    parser.add_argument("--items", type=int, default=5000)
-    parser.add_argument("--features", type=int, default=400)
+    parser.add_argument("--items", type=int, default=2000)
+    parser.add_argument("--features", type=int, default=200)
     parser.add_argument("--triplets", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
