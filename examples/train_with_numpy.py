@@ -15,7 +15,7 @@ IDEAL, RATE, STEPS = 0.002, 0.01, 2000
 items, pairs = (np.loadtxt(path, str, delimiter=",", skiprows=1) for path in sys.argv[1:3])
 compared = items[np.isin(items[:, 0], pairs)]
 raw = compared[:, 1:].astype(float)
-features = dict(zip(compared[:, 0], (raw - raw.mean(0)) / raw.std(0)))
+features = dict(zip(compared[:, 0], (raw - raw.mean(0)) / raw.std(0), strict=True))
 winners, losers = (np.array([features[name] for name in side]) for side in pairs.T)
 
 random = np.random.default_rng(0)
