@@ -1,8 +1,10 @@
 //! `fit`: from files of comparisons to a model file.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
+use representer::model::Posed;
 use representer::{Control, Dataset, Learner, Model};
 
 use super::data_args::DataArgs;
@@ -52,8 +54,16 @@ pub fn fit_and_save(
     let started = Instant::now();
     let dataset = data.read(output)?;
     let progress = Progress::watch(&mut learner.control, output)?;
-    let model = learner.fit(&dataset)?;
+    let mut model = learner.fit(&dataset)?;
+    let unstarted = learner.control.interrupt.load(Ordering::Relaxed) && model.metric_rank() == 0;
+    if unstarted {
+        model = fit_briefly(&dataset, &model, &learner)?;
+    }
     drop(progress);
+    if unstarted {
+        output
+            .note("interrupted before the final fit; the best settings so far were fitted briefly");
+    }
     model.save(out)?;
 
     model.preparation().summary().iter().chain(&model.notes()).for_each(|note| output.note(note));
@@ -78,6 +88,15 @@ pub fn fit_and_save(
         }
     }
     Ok(Fitted { model, dataset, summary, exit })
+}
+
+/// Ctrl-C during tuning leaves good settings but an empty model, which is not worth saving.
+fn fit_briefly(dataset: &Dataset, empty: &Model, learner: &Learner) -> representer::Result<Model> {
+    const GRACE: Duration = Duration::from_secs(3);
+    let posed = Posed::new(dataset, empty.settings())?;
+    let control = Control { interrupt: Default::default(), ..learner.control.clone() };
+    let model = posed.solve(learner.solver, &control.with_time_limit(GRACE))?;
+    Ok(model.with_tuning(empty.tuning().cloned()))
 }
 
 impl Fitted {

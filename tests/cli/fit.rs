@@ -132,16 +132,17 @@ fn an_inexact_solver_that_stops_short_is_no_failure() {
     assert_eq!(fit["status"], "iteration-limit");
 }
 
+/// Sends Ctrl-C as soon as a long fit catches it, and verifies the model that is left.
 #[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_keeps_the_best_model_so_far() {
+fn interrupted(features: usize, options: &str) -> crate::support::Finished {
     let folder = Folder::with(Planted {
         items: 200,
-        features: 100,
+        features,
         comparisons: 20_000,
+        users: 2,
         ..Planted::default()
     });
-    let fit = format!("fit {TRIPLETS} {FIXED} --solver adam --threads 1 --json");
+    let fit = format!("fit {PREFERENCES} {options} --threads 1 --json");
     let mut child = folder.command(&fit).spawn().unwrap();
     // The handler has a thread of its own, which starts once the signal is caught.
     let threads = format!("/proc/{}/task", child.id());
@@ -151,9 +152,22 @@ fn ctrl_c_keeps_the_best_model_so_far() {
     }
     let signal = format!("kill -INT {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    let finished = crate::support::Finished::from(child.wait_with_output().unwrap());
-    assert_eq!(finished.json()["status"], "interrupted");
-    folder.run(&format!("verify model.json {TRIPLETS}"));
+    let finished = child.wait_with_output().unwrap().into();
+    folder.run(&format!("verify model.json {PREFERENCES}"));
+    finished
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_keeps_the_best_model_so_far() {
+    assert_eq!(interrupted(100, &format!("{FIXED} --solver adam")).json()["status"], "interrupted");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_during_tuning_still_leaves_a_model_that_learned() {
+    let finished = interrupted(6, "");
+    assert!(number(&finished.says("best settings so far").json()["rank"]) > 0.0);
 }
 
 #[test]
