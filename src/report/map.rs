@@ -17,7 +17,8 @@ use crate::model::{Model, Ranked};
 const HEIGHT: u32 = 450;
 const MOST_ITEMS: usize = 3000;
 const MOST_USERS: usize = 300;
-const MOST_LABELS: usize = 45;
+/// Past this many marks, they are drawn smaller and with fewer labels.
+const CROWD: usize = 200;
 const BEST: RGBColor = RGBColor(8, 48, 107);
 const WORST: RGBColor = RGBColor(190, 220, 240);
 const IDEAL: RGBColor = COLOURS[1];
@@ -99,7 +100,7 @@ pub(super) fn draw(model: &Model, ranking: &[Ranked]) -> Result<String> {
     let svg = figure(x, y, HEIGHT, |chart| {
         tips = marks.iter().map(|mark| tip(chart, mark)).collect();
         draw_marks(chart, &marks, &beyond)?;
-        draw_labels(chart, &marks, &label_order(&marks, users.len(), !ranking.is_empty()))
+        draw_labels(chart, &marks, &label_order(&marks, users.len(), !ranking.is_empty(), is_line))
     })?;
 
     let mut text = String::from(if is_line {
@@ -179,7 +180,7 @@ fn shade(share: f64) -> RGBColor {
 }
 
 fn draw_marks(chart: &Chart<'_, '_>, marks: &[Mark], beyond: &[bool]) -> Drawn {
-    let radius = if marks.len() > 200 { 3 } else { 5 };
+    let radius = if marks.len() > CROWD { 3 } else { 5 };
     let area = chart.plotting_area();
     // The best items and the users come first, and go on top.
     for (mark, &beyond) in marks.iter().zip(beyond).rev() {
@@ -200,10 +201,10 @@ fn draw_marks(chart: &Chart<'_, '_>, marks: &[Mark], beyond: &[bool]) -> Drawn {
 }
 
 /// Who gets a label first: a few users, the best five items, and then the outermost.
-fn label_order(marks: &[Mark], users: usize, ranked: bool) -> Vec<usize> {
+fn label_order(marks: &[Mark], users: usize, ranked: bool, is_line: bool) -> Vec<usize> {
     let best = marks.len().min(users + if ranked { 5 } else { 0 });
     let mut rest: Vec<usize> = (best..marks.len()).collect();
-    let reach = |mark: usize| marks[mark].at.0.hypot(marks[mark].at.1);
+    let reach = |mark: usize| marks[mark].at.0.hypot(if is_line { 0.0 } else { marks[mark].at.1 });
     rest.sort_by(|&left, &right| reach(right).total_cmp(&reach(left)));
     (if users <= 12 { 0 } else { users }..best).chain(rest).collect()
 }
@@ -211,6 +212,7 @@ fn label_order(marks: &[Mark], users: usize, ranked: bool) -> Vec<usize> {
 /// Puts each label on the first side of its mark where it covers nothing, or leaves it out.
 fn draw_labels(chart: &Chart<'_, '_>, marks: &[Mark], order: &[usize]) -> Drawn {
     const LINE: i32 = 13;
+    let most = if marks.len() > CROWD { 16 } else { 45 };
     let (across, down) = chart.plotting_area().get_pixel_range();
     let pixels: Vec<_> = marks.iter().map(|mark| chart.backend_coord(&mark.at)).collect();
     let mut taken: Vec<[i32; 4]> =
@@ -253,7 +255,7 @@ fn draw_labels(chart: &Chart<'_, '_>, marks: &[Mark], order: &[usize]) -> Drawn 
             Text::new(label, (start, side.1 + LINE / 2), style.pos(Pos::new(anchor, VPos::Center)));
         chart.plotting_area().draw(&(EmptyElement::at(mark.at) + text))?;
         taken.push(boxed(side));
-        if taken.len() == marks.len() + MOST_LABELS {
+        if taken.len() == marks.len() + most {
             break;
         }
     }

@@ -7,8 +7,8 @@ use representer::{Comparison, Dataset, Items};
 
 use crate::{distances_between, learner, named, planted, with_ids};
 
-const DECAYING: [&str; 5] =
-    ["rbf(0.7)", "rbf(2)", "10*rbf(6)", "laplacian(2)", "rbf(1.5)+0.3*identity"];
+const DECAYING: [&str; 6] =
+    ["rbf(0.7)", "rbf(2)", "10*rbf(6)", "laplacian(2)", "matern(2)", "rbf(1.5)+0.3*identity"];
 
 /// 41 items: the planted ones and then one far from them all.
 fn with_a_far_item(users: usize, seed: u64) -> Dataset {
