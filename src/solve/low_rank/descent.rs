@@ -9,6 +9,9 @@ const FLOOR: f64 = 1e-13;
 /// A hinge's corner is sharpened fast after this few steps, and softened after this many.
 const EASY: usize = 4;
 const HARD: usize = 10;
+/// Leaps begin if the residual is still large after this many steps, and go on while steps are short.
+const CRAWL: usize = 60;
+const SHORT: f64 = 0.02;
 
 /// Descends until both the residual and the loss's mismatch are within `target`, and returns the
 /// residual.
@@ -34,6 +37,9 @@ pub(super) fn descend(
         if (converged && mismatch <= allowed_mismatch) || control.reason_to_stop().is_some() {
             break;
         }
+        if step == CRAWL && residual > 0.1 {
+            iterate.leap_length.get_or_insert(SHORT);
+        }
         if converged {
             iterate.recentre(if since_centring <= EASY { 3.0 } else { 1.5 });
             iterate.widen_reach();
@@ -41,6 +47,11 @@ pub(super) fn descend(
         } else if has_centres && since_centring >= HARD {
             iterate.recentre(0.7);
             since_centring = 0;
+        } else if let Some(length) =
+            iterate.leap_length.filter(|_| step % 3 == 2 && iterate.reach < SHORT)
+        {
+            let factor = if iterate.leap(length)? { 1.5 } else { 0.4 };
+            iterate.leap_length = Some((factor * length).clamp(4.0 * iterate.reach, 0.3));
         } else if !iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
             // √residual gives superlinear convergence, but digits past `needed` are wasted.
             let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.03, 0.3);

@@ -25,6 +25,8 @@ pub(super) struct Iterate<'a> {
     pub reach: f64,
     /// Whether to give up the short cuts: single precision, and dropping small columns early.
     pub cautious: bool,
+    /// The relative length of the next [leap](Self::leap), once leaps are needed.
+    pub leap_length: Option<f64>,
     /// The share of `γ` and `λ` that the solver charges; see [`discount`](Self::discount).
     charged: f64,
 }
@@ -41,6 +43,7 @@ impl<'a> Iterate<'a> {
             unknowns: Block::zeros(0, 0),
             line: Line { linear: vec![0.0; rows], quadratic: vec![0.0; rows] },
             reach: 0.5,
+            leap_length: None,
             charged: 1.0,
             cautious: !frame.fits_single_precision(),
         };

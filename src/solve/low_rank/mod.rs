@@ -9,6 +9,7 @@ mod descent;
 mod frame;
 mod hessian;
 mod iterate;
+mod leap;
 mod line_search;
 mod newton;
 mod passes;
@@ -33,7 +34,7 @@ use crate::linalg::view;
 use crate::problem::{Certificate, Factor, Problem, ProblemError, certify};
 
 const MOST_ROUNDS: usize = 200;
-/// The solver gives up after this many rounds that fail to improve on the best gap.
+/// The solver gives up after this many rounds that improve neither the gap nor the objective.
 const PATIENCE: usize = 12;
 const MOST_STEPS_PER_ROUND: usize = 100;
 /// The share of the tolerance that is spent on room in the dual constraint.
@@ -121,6 +122,7 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
                 return Ok((best, Status::Optimal));
             }
         }
+        let descending = objective < best.objective - control.tolerance * scale;
         if objective < best.objective {
             (best.factor, best.objective) = (factor.clone(), objective);
         }
@@ -139,6 +141,8 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
         iterate.loss.overshoot(OVERSHOOT * allowance);
         target = if added > 0 {
             (0.1 * gap).clamp(0.1 * target, target).max(0.1 * control.tolerance)
+        } else if residual > 10.0 * target && descending {
+            target
         } else {
             // At the right rank, the gap falls in proportion to the residual.
             let reached =
@@ -147,7 +151,7 @@ fn rounds(mut iterate: Iterate, run: &mut Run) -> Result<(Best, Status), SolveEr
             let enough = if idle_rounds == 0 { 0.3 * iterate.room() } else { 0.0 };
             wanted.max(enough).min(0.3 * reached)
         };
-        idle_rounds = if gap < 0.9 * smallest_gap || added >= 8 { 0 } else { idle_rounds + 1 };
+        idle_rounds = if gap < 0.9 * smallest_gap || descending { 0 } else { idle_rounds + 1 };
         smallest_gap = smallest_gap.min(gap);
         iterate.cautious |= idle_rounds >= 3;
         if idle_rounds > PATIENCE {

@@ -103,7 +103,7 @@ impl Iterate<'_> {
     }
 
     /// The Newton direction, and the factor's own length in the same norm.
-    fn direction<T: Real>(
+    pub fn direction<T: Real>(
         &self,
         points: MatRef<'_, T>,
         gradient: &Block<f64>,

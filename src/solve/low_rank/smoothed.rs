@@ -134,6 +134,19 @@ impl<'a> Smoothed<'a> {
         self.loss.mean(&self.margins, self.weights)
     }
 
+    /// The mean of the loss whose derivatives the forces are.
+    pub fn smoothed_value(&self) -> f64 {
+        if self.loss == Loss::Logistic {
+            return self.value();
+        }
+        let rows = self.margins.iter().zip(&self.centres).zip(self.forces.iter().zip(self.weights));
+        let terms = rows.map(|((margin, centre), (force, weight))| {
+            force * (self.corner - margin)
+                - weight * (force / weight - centre).powi(2) / (2.0 * self.stiffness)
+        });
+        terms.sum()
+    }
+
     /// `Σ w (ℓ(t) + αt − ψ(α))`, the part of the gap that only moving the centres can close.
     pub fn mismatch(&self) -> f64 {
         if self.loss == Loss::Logistic {
