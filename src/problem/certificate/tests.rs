@@ -175,8 +175,9 @@ fn a_constant_feature_does_not_weaken_the_witness() {
 /// The bound on the rounding counts one term for each point, however often a pair is compared.
 #[test]
 fn repeated_pairs_are_merged_before_they_are_summed() {
-    let items = DMatrix::from_fn(60, 1, |item, _| (item as f64 + 2.0).ln());
-    let cycle: Vec<_> = (1..=40).map(|near| Comparison::triplet(0, near, near % 40 + 1)).collect();
+    let items = DMatrix::from_fn(60, 1, |item, _| 1.7_f64.powi(item as i32));
+    let cycle: Vec<_> =
+        (1..=40).map(|near| Comparison::triplet(0, near, (near + 16) % 40 + 1)).collect();
     let problem = problem(items, &cycle, line(1.0, 0.0, 0.0).penalty());
     assert_eq!(Dual::new(&problem, &[0.7; 40]).unwrap().matrix[0], 0.0);
 }
