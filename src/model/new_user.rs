@@ -10,7 +10,8 @@ use super::placement::Placement;
 use super::{Model, ModelError};
 use crate::Result;
 use crate::data::{Comparison, Dataset, Relation};
-use crate::linalg::{cholesky, gram, product, symmetric_eigen, view};
+use crate::geometry::Spectrum;
+use crate::linalg::{cholesky, gram, product, view};
 use crate::problem::{Loss, ProblemError};
 
 /// A preference in one direction.
@@ -80,8 +81,7 @@ impl Model {
         let (users, items) = (self.users().len() as f64, self.compared_items().len() as f64);
         let pooled =
             scatter(self.user_positions()) + scatter(self.compared_positions()?.clone()) / items;
-        let eigen = symmetric_eigen(view(&(pooled / users)))?;
-        Ok(eigen.vectors * DMatrix::from_diagonal(&eigen.values.map(|value| value.max(0.0).sqrt())))
+        Ok(Spectrum::new(&(pooled / users))?.scaled_vectors(|value| value.max(0.0).sqrt()))
     }
 }
 

@@ -3,9 +3,10 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::{Map, ROUNDING, Span};
+use crate::geometry::Spectrum;
 use crate::kernel::KernelError;
 use crate::kernel::precomputed::GRAM_TOLERANCE;
-use crate::linalg::{Eigen, column, sum, symmetric_eigen, view};
+use crate::linalg::{column, sum, view};
 
 pub(super) fn span(
     mut gram: DMatrix<f64>,
@@ -16,37 +17,35 @@ pub(super) fn span(
     // Bounds the norm of the Gram matrix before centring, to which its rounding is proportional.
     let magnitude = count as f64 * view(&gram).norm_max();
     let means = DVector::from_fn(count, |item, _| sum(column(&gram, item)) / count as f64);
-    let Eigen { values, vectors } = if is_multiple_of_identity(&gram) {
+    let spectrum = if is_multiple_of_identity(&gram) {
         of_identity(count, gram[(0, 0)], center)
     } else if center {
         of_centred(&mut gram, &means)?
     } else {
-        symmetric_eigen(view(&gram))?
+        Spectrum::new(&gram)?
     };
     drop(gram);
-    let values = values.as_slice();
-    if let Some(&eigenvalue) = values.last().filter(|&&last| last < -GRAM_TOLERANCE * magnitude) {
+    if let Some(eigenvalue) = spectrum.least_below(-GRAM_TOLERANCE * magnitude) {
         return Err(KernelError::Indefinite { eigenvalue });
     }
-    let noise = (ROUNDING * values.first().unwrap_or(&0.0)).max(2.0 * f64::EPSILON * magnitude);
-    let full = values.iter().take_while(|&&value| value > noise).count();
-    let rank = full.min(max_rank);
-    let mut weights = vectors.resize_horizontally(rank, 0.0);
-    let mut coordinates = weights.clone();
-    for (index, value) in values[..rank].iter().enumerate() {
-        coordinates.column_mut(index).scale_mut(value.sqrt());
-        weights.column_mut(index).unscale_mut(value.sqrt());
-    }
+    let noise = (ROUNDING * spectrum.norm()).max(2.0 * f64::EPSILON * magnitude);
+    let Spectrum { values, vectors } = spectrum.above(noise);
+    let rank = values.len().min(max_rank);
+    let left_out = values.iter().skip(rank).sum();
+    let vectors = vectors.resize_horizontally(rank, 0.0);
+    let kept = Spectrum { values: values.resize_vertically(rank, 0.0), vectors };
+    let coordinates = kept.scaled_vectors(f64::sqrt);
+    let weights = kept.scaled_vectors(|value| value.sqrt().recip());
     let shift = if center { weights.tr_mul(&means).data.into() } else { vec![0.0; rank] };
     let map = Map::Eigen { weights, mean_norm: center.then(|| means.mean()) };
-    Ok(Span { coordinates, map, shift, noise, left_out: values[rank..full].iter().sum() })
+    Ok(Span { coordinates, map, shift, noise, left_out })
 }
 
 /// The eigenpairs of the centred Gram matrix, without the constant vector's.
 ///
 /// That vector is first given a negative eigenvalue. Left at zero it would mix with the vectors of
 /// small eigenvalues, whose weights would then not sum to zero.
-fn of_centred(gram: &mut DMatrix<f64>, means: &DVector<f64>) -> Result<Eigen, KernelError> {
+fn of_centred(gram: &mut DMatrix<f64>, means: &DVector<f64>) -> Result<Spectrum, KernelError> {
     let (count, mean) = (means.len(), means.mean());
     for (entries, own) in gram.as_mut_slice().chunks_mut(count).zip(means.iter()) {
         for (entry, other) in entries.iter_mut().zip(means.as_slice()) {
@@ -55,8 +54,8 @@ fn of_centred(gram: &mut DMatrix<f64>, means: &DVector<f64>) -> Result<Eigen, Ke
     }
     // Twice the Frobenius norm puts it below every other eigenvalue.
     gram.add_scalar_mut(-2.0 * view(gram).norm_l2() / count as f64);
-    let Eigen { values, vectors } = symmetric_eigen(view(gram))?;
-    Ok(Eigen { values: values.rows(0, count - 1).into(), vectors })
+    let Spectrum { values, vectors } = Spectrum::new(gram)?;
+    Ok(Spectrum { values: values.rows(0, count - 1).into(), vectors })
 }
 
 fn is_multiple_of_identity(gram: &DMatrix<f64>) -> bool {
@@ -68,7 +67,7 @@ fn is_multiple_of_identity(gram: &DMatrix<f64>) -> bool {
 
 /// The eigenpairs of `value · I` in closed form. Centred, they are the other columns of the
 /// reflection that swaps the last axis with the constant vector.
-fn of_identity(count: usize, value: f64, center: bool) -> Eigen {
+fn of_identity(count: usize, value: f64, center: bool) -> Spectrum {
     let rank = count - usize::from(center);
     let mut vectors = DMatrix::identity(count, rank);
     if center && rank > 0 {
@@ -76,5 +75,5 @@ fn of_identity(count: usize, value: f64, center: bool) -> Eigen {
         vectors.add_scalar_mut(-1.0 / (count as f64 - root));
         vectors.row_mut(rank).fill(1.0 / root);
     }
-    Eigen { values: DVector::repeat(rank, value), vectors }
+    Spectrum { values: DVector::repeat(rank, value), vectors }
 }
