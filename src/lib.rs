@@ -1,4 +1,7 @@
 //! Metric and preference learning from comparisons, solved to a proven optimum.
+//!
+//! Start with [`Learner`], which fits a [`Model`] to a [`Dataset`] and chooses whatever settings are
+//! left unset. To call a solver on coordinates of your own, see [`problem`] and [`solve`].
 
 #[cfg(feature = "lapack-adapter")]
 mod lapack;
@@ -33,3 +36,8 @@ pub use model::Model;
 pub use nalgebra;
 pub use problem::{Loss, Penalty};
 pub use solve::{Control, Solver, Status};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
