@@ -59,6 +59,12 @@ fn delimiters_and_decimal_commas() {
 }
 
 #[test]
+fn an_accent_typed_two_ways_is_one_id() {
+    let mixed = preferences("winner,loser\ncaf\u{e9},tea\ncafe\u{301},milk\n").dataset();
+    assert_eq!(mixed.items.ids().unwrap(), ["caf\u{e9}", "milk", "tea"]);
+}
+
+#[test]
 fn encodings() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().collect::<Vec<_>>();
     assert_same(|text| format!("\u{feff}{text}"));

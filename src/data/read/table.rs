@@ -7,6 +7,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 use encoding_rs::Encoding;
+use unicode_normalization::UnicodeNormalization;
 
 use super::layout::{Layout, csv_reader};
 use super::{Fault, Place, cell};
@@ -57,6 +58,8 @@ impl<'a> Table<'a> {
             let fault = Fault::Encoding { encoding: encoding.name() };
             return Err(refuse(Some(line_of(&text, offset)), fault));
         }
+        // Systems differ in whether "é" is one character or two, and that must not split an id.
+        let text = if text.is_ascii() { text } else { text.nfc().collect() };
         let layout = Layout::find(&text, is_header).ok_or_else(|| refuse(None, Fault::Empty))?;
         let lines = line_breaks(text.as_bytes());
         let multiline = text.contains('"')
