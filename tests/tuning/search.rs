@@ -80,6 +80,17 @@ fn coin_flips_are_not_learned_even_when_each_is_repeated() {
 }
 
 #[test]
+fn separable_data_keeps_a_penalty() {
+    let items = Items::from_matrix(&DMatrix::from_fn(20, 1, |item, _| item as f64)).unwrap();
+    let answers = (0..20)
+        .flat_map(|winner| (0..winner).map(move |loser| Comparison::preference(0, winner, loser)));
+    let model = Learner::new().fit(&Dataset::new(items, answers.collect())).unwrap();
+    let penalty = model.settings().penalty;
+    assert!(penalty.trace * penalty.ideal > 1e-11, "{penalty:?}");
+    assert_eq!(model.status(), Status::Optimal);
+}
+
+#[test]
 fn the_order_of_rows_changes_no_trial() {
     let data = planted(30, 200, 6, 4);
     let backwards = data.with_comparisons(data.comparisons.iter().rev().copied().collect());

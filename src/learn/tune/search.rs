@@ -13,6 +13,8 @@ use crate::problem::Penalty;
 /// The ratio between neighbouring strengths on a path.
 const STRIDE: f64 = 2.0;
 const LONGEST_PATH: usize = 24;
+/// The least strength, times the rows. On separable data the held-out loss would fall for ever.
+const WEAKEST: f64 = 0.003;
 /// A path ends where a step gains less than this share of the held-out loss.
 const PLATEAU: f64 = 1e-4;
 /// A path is given up if this many more of its last gain would not catch the rival.
@@ -95,6 +97,7 @@ impl Search<'_> {
             false => 0.0,
         };
         let free = learner.trace.is_none() || (has_users && learner.ideal.is_none());
+        let weakest = WEAKEST / problem.comparisons().rows().len() as f64;
         let mut found = Vec::new();
         for &shape in shapes {
             let mut visit = |walker: &mut Walker, strength: f64| -> Result<Found> {
@@ -107,7 +110,7 @@ impl Search<'_> {
             };
             let first = visit(&mut walker, strength)?;
             found.push(if free {
-                descend(learner, &mut walker, visit, first, rival)?
+                descend(learner, &mut walker, visit, first, rival, weakest)?
             } else {
                 first
             });
@@ -124,6 +127,7 @@ fn descend(
     mut visit: impl FnMut(&mut Walker, f64) -> Result<Found>,
     mut best: Found,
     rival: f64,
+    weakest: f64,
 ) -> Result<Found> {
     let (start, mut best_factors) = (best.strength, walker.factors.clone());
     // The losses one stride weaker and one stride stronger than the best.
@@ -135,6 +139,9 @@ fn descend(
                 return Ok(best);
             }
             next *= stride;
+            if next < weakest {
+                break;
+            }
             let tried = visit(walker, next)?;
             let (loss, gain) =
                 (tried.outcome.mean.loss, best.outcome.mean.loss - tried.outcome.mean.loss);
