@@ -41,7 +41,8 @@ struct Tabled<T> {
 impl<T: Real> LossHessian<T> {
     /// From `−ℓ′` and `ℓ″` times each row's weight.
     pub fn new(passes: &Passes, forces: &[f64], curvatures: &[f64], at: &Block<f64>) -> Self {
-        let shares = map_parts(passes.shares(at), |range: Range<usize>| {
+        let busy = forces.iter().filter(|&&force| force > 0.0).count();
+        let shares = map_parts(passes.shares(busy, at), |range: Range<usize>| {
             Share::new(
                 &passes.rows[range.clone()],
                 &forces[range.clone()],

@@ -23,12 +23,11 @@ impl<'a> Passes<'a> {
         Self { rows: comparisons.rows(), table: Table::if_dense(comparisons) }
     }
 
-    /// A range of rows for each thread; a single one for a table.
-    pub fn shares(&self, like: &Block<f64>) -> Vec<Range<usize>> {
-        let rows = self.rows.len();
+    /// A range of rows for each thread, if `busy` of them need work; a single one for a table.
+    pub fn shares(&self, busy: usize, like: &Block<f64>) -> Vec<Range<usize>> {
         // Each share sums into a block of its own, which a few rows do not repay.
-        let most = if self.table.is_some() { 1 } else { 1 + rows / like.records() };
-        ranges(rows, parts_for(rows * ROW_COST * like.width()).min(most))
+        let most = if self.table.is_some() { 1 } else { 1 + busy / like.records() };
+        ranges(self.rows.len(), parts_for(busy * ROW_COST * like.width()).min(most))
     }
 
     /// The symmetric bilinear form whose value at `(E, E)` is each row's margin.
@@ -47,7 +46,7 @@ impl<'a> Passes<'a> {
 
     /// Half the gradient of `Σ forceᵢ tᵢ`.
     pub fn pull(&self, forces: &[f64], at: &Block<f64>) -> Block<f64> {
-        gather(self.shares(at), at, |range, out| match self.table {
+        gather(self.shares(forces.len(), at), at, |range, out| match self.table {
             None => sweep::pull(&self.rows[range.clone()], &forces[range], at, out),
             Some(table) => {
                 let row = |index: usize| (table.slots(&self.rows[index]), forces[index]);
