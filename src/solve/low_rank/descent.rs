@@ -32,7 +32,7 @@ pub(super) fn descend(
         residual = iterate.residual(&gradient);
         let mismatch = iterate.loss.mismatch() / scale;
         // While the centres are wrong, an exact solve for them is wasted.
-        let needed = target.max((3.0 * mismatch).min(iterate.loss.drift()));
+        let needed = target.max((30.0 * mismatch).min(iterate.loss.drift()));
         let converged = residual <= needed && (step > 0 || residual <= FLOOR);
         if (converged && mismatch <= allowed_mismatch) || control.reason_to_stop().is_some() {
             break;
@@ -54,7 +54,7 @@ pub(super) fn descend(
             iterate.leap_length = Some((factor * length).clamp(4.0 * iterate.reach, 0.3));
         } else if !iterate.drop_idle_columns(&gradient, 3.0 * residual)? {
             // √residual gives superlinear convergence, but digits past `needed` are wasted.
-            let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.03, 0.3);
+            let reduction = residual.sqrt().min(0.2).max(0.3 * needed / residual).clamp(0.06, 0.3);
             if !iterate.step(&gradient, reduction) {
                 break;
             }

@@ -10,7 +10,7 @@ use crate::problem::{Loss, Problem};
 const BATCH: usize = 256;
 /// Puts a margin of zero in the middle of the rounded corner.
 const FIRST_STIFFNESS: f64 = 0.5;
-const SHARPEST: f64 = 1e4;
+const SHARPEST: f64 = 1e3;
 const STEEPEST_FALL: f64 = 1e3;
 
 /// The margins, and the loss's derivatives there.
