@@ -91,6 +91,13 @@ fn separable_data_keeps_a_penalty() {
 }
 
 #[test]
+fn folds_by_user_fall_back_to_comparisons_for_one_user() {
+    let data = planted(15, 60, 1, 8);
+    let tuning = |folds| Learner::new().folds(folds).settings(&data).unwrap().1.unwrap();
+    assert_eq!(tuning(Folds::User), tuning(Folds::Comparison));
+}
+
+#[test]
 fn the_order_of_rows_changes_no_trial() {
     let data = planted(30, 200, 6, 4);
     let backwards = data.with_comparisons(data.comparisons.iter().rev().copied().collect());

@@ -33,6 +33,7 @@ fn plan(rows: usize, by: Folds) -> (usize, usize) {
 /// The folds that have rows on both sides; none if the data cannot be split.
 pub(super) fn deal(dataset: &Dataset, data: &Compacted, by: Folds, seed: u64) -> Vec<Fold> {
     let set = &data.comparisons;
+    let by = if by == Folds::User && set.users() < 2 { Folds::Comparison } else { by };
     let (parts, used) = plan(set.rows().len(), by);
     let items =
         data.items.iter().map(|&item| xxh3_64_with_seed(dataset.items.id(item).as_bytes(), seed));
