@@ -16,7 +16,7 @@ import numpy as np
 from processes import build, measure, timed
 from synthetic import Shape
 
-SHAPES = ["200,10,2000,5", "2000,50,200000"]
+SHAPES = ["30,4,150,2", "200,10,2000,5", "2000,50,200000"]
 PENALTY = 0.001
 FIXED = ["--kernel=linear", f"--trace={PENALTY}", f"--ideal={PENALTY}"]
 FEATURES = [
@@ -26,7 +26,10 @@ FEATURES = [
 
 
 def applies(feature: str, shape: Shape) -> bool:
-    if feature in ("clarabel", "alternating", "adam"):
+    if feature == "alternating":
+        # Up to a hundred rounds, each a semidefinite program.
+        return shape.features <= 10 and shape.comparisons <= 300
+    if feature in ("clarabel", "adam"):
         return shape.features + shape.users <= 30 and shape.comparisons <= 5000
     return shape.users > 0 or feature not in ("rank", "bradley-terry")
 

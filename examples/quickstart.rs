@@ -1,6 +1,6 @@
 //! A first fit: which of five coffees suits one taster?
 
-use representer::nalgebra::dmatrix;
+use representer::nalgebra::{self, dmatrix};
 use representer::{Comparison, Dataset, Items, Learner};
 
 fn main() -> Result<(), representer::Error> {

@@ -6,7 +6,7 @@
 //! ```
 //! use representer::classical::{Functional, Observations, Operator, interpolate};
 //! use representer::kernel::{Kernel, Points};
-//! use representer::nalgebra::dmatrix;
+//! use representer::nalgebra::{self, dmatrix};
 //!
 //! // f(0) = 1 and f′(0) = 2, among straight lines.
 //! let observations = Observations::new([

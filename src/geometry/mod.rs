@@ -9,7 +9,7 @@
 //!
 //! ```
 //! use representer::geometry::{InnerProduct, Subspace};
-//! use representer::nalgebra::{dmatrix, dvector};
+//! use representer::nalgebra::{self, dmatrix, dvector};
 //!
 //! let metric = InnerProduct::new(&dmatrix![1.0, 1.0; 1.0, 2.0])?;
 //! let (winner, loser) = (dvector![1.0, 0.0], dvector![-1.0, 0.0]);

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use representer::kernel::{Basis, BasisOptions, Kernel, Points};
-//! use representer::nalgebra::dmatrix;
+//! use representer::nalgebra::{self, dmatrix};
 //!
 //! let kernel: Kernel = "rbf(2)".parse()?;
 //! let points = Points::new(dmatrix![0.0; 1.0; 1.0; 3.0])?;

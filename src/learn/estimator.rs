@@ -75,7 +75,7 @@ pub enum Folds {
 /// Fits a [`Model`]. Cross-validation chooses the settings that are left unset.
 ///
 /// ```
-/// use representer::nalgebra::dmatrix;
+/// use representer::nalgebra::{self, dmatrix};
 /// use representer::{Comparison, Dataset, Items, Kernel, Learner, Status};
 ///
 /// let items = Items::from_matrix(&dmatrix![0.0; 1.0; 2.0; 3.0])?;
