@@ -65,7 +65,7 @@ impl<'a> Iterate<'a> {
 
     /// See [`Smoothed::recentre`].
     pub fn recentre(&mut self, growth: f64) {
-        self.loss.recentre(growth, self.penalty());
+        self.loss.recentre(growth, self.penalty(), &self.problem.offsets());
         self.loss.probe(&self.line, 0.0);
     }
 

@@ -3,7 +3,7 @@
 //! The logistic loss is smooth as it is. The hinges go by the method of multipliers: their
 //! multiplier is `α = clamp(centre + stiffness · (1 − t))`, and the centres move between solves.
 
-use crate::linalg::{for_each_chunk, map_parts, parts_for, sum, vectorised};
+use crate::linalg::{dot, for_each_chunk, map_parts, parts_for, sum, vectorised};
 use crate::problem::{Loss, Problem};
 
 /// Rows are summed this many at a time, from a buffer, so that the loops vectorise.
@@ -183,12 +183,13 @@ impl<'a> Smoothed<'a> {
     ///
     /// The stiffness follows the multipliers that are not at a limit, which are tiny on separable
     /// data with a weak penalty.
-    pub fn recentre(&mut self, growth: f64, penalty: f64) {
+    pub fn recentre(&mut self, growth: f64, penalty: f64, offsets: &[f64]) {
         if self.loss == Loss::Logistic {
             return;
         }
-        // The best multipliers have Σ wᵢψ(αᵢ) ≤ objective, so much larger ones are only a passing state.
-        let shrink = (2.0 * (self.value() + penalty) / sum(&self.forces)).min(1.0);
+        // At the optimum Σ wᵢαᵢ(1 − oᵢ) ≤ 2 · objective, so anything larger is a passing state.
+        let load = sum(&self.forces) - dot(&self.forces, offsets);
+        let shrink = (2.0 * (self.value() + penalty) / load.max(f64::MIN_POSITIVE)).min(1.0);
         self.centres = self.multipliers();
         self.centres.iter_mut().for_each(|centre| *centre *= shrink);
         let curved =
