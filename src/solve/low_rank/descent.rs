@@ -32,7 +32,9 @@ pub(super) fn descend(
         residual = iterate.residual(&gradient);
         let mismatch = iterate.loss.mismatch() / scale;
         // While the centres are wrong, an exact solve for them is wasted.
-        let needed = target.max((30.0 * mismatch).min(iterate.loss.drift()));
+        // Too loose a solve can make them cycle, though, so a solver that is stuck asks for more.
+        let loose = (30.0 * mismatch).min(iterate.loss.drift());
+        let needed = target.max(if iterate.cautious { loose.min(1.0) / 30.0 } else { loose });
         let converged = residual <= needed && (step > 0 || residual <= FLOOR);
         if (converged && mismatch <= allowed_mismatch) || control.reason_to_stop().is_some() {
             break;
